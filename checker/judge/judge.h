@@ -28,7 +28,11 @@ bool case_set_needs_baseline(const struct case_set *cases);
 
 /* checker/worker/job.c sends the members of both requests to the worker. */
 struct judge_request {
-    const char *source_path;
+    const char *source_path; /* the file under test; of a handout, its first answer file */
+    /* These lists end with NULL, and may be NULL. */
+    const char *const *other_sources; /* paths of the program's other .cu, .cpp and .c files */
+    const char *const *include_folders;
+    const char *const *flags; /* the lesson's, each of which flags_accept has accepted */
     const struct case_set *cases;
     const char *reference_path; /* NULL when the lesson has none */
     const char *solution_path;  /* the cases' budgets grow with what it needs; may be NULL */
@@ -39,8 +43,8 @@ struct judge_request {
     void (*before_timing)(void *self);
     void *self;
     enum backend backend;
-    /* For a stranger's code: the compiler and host code see only the source's own folder, which
-     * must hold nothing else that is secret. */
+    /* For a stranger's code: the compiler sees only the sources' folders and the include folders,
+     * which must hold nothing else that is secret. */
     bool sandboxed;
     const char *also_readable; /* one more folder for the sandboxed compiler; may be NULL */
     /* For a grade: a case that meets a limit of the simulator's own gets `error`, not `fail`. */
@@ -56,6 +60,7 @@ enum { RUN_DEFAULT_CPU_SECONDS = 20 };
  * Lists end with NULL, and may be NULL. */
 struct run_request {
     const char *source_path;
+    const char *const *other_sources; /* paths of the program's other .cu, .cpp and .c files */
     const char *const *include_folders, *const *defines; /* the user's -I and -D */
     const char *const *arguments;
     bool on_gpu;

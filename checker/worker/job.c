@@ -8,6 +8,9 @@
 static void pack_check(struct packet *packet, struct judge_request *request)
 {
     packet_string(packet, &request->source_path);
+    packet_strings(packet, &request->other_sources);
+    packet_strings(packet, &request->include_folders);
+    packet_strings(packet, &request->flags);
     case_set_pack(packet, &request->cases);
     packet_string(packet, &request->reference_path);
     packet_string(packet, &request->solution_path);
@@ -22,6 +25,7 @@ static void pack_check(struct packet *packet, struct judge_request *request)
 static void pack_run(struct packet *packet, struct run_request *request)
 {
     packet_string(packet, &request->source_path);
+    packet_strings(packet, &request->other_sources);
     packet_strings(packet, &request->include_folders);
     packet_strings(packet, &request->defines);
     packet_strings(packet, &request->arguments);
