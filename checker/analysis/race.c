@@ -5,7 +5,6 @@
 #include "checker/analysis/race.h"
 
 #include "checker/analysis/describe.h"
-#include "checker/analysis/undefined.h"
 
 #include <string.h>
 
@@ -57,8 +56,8 @@ static bool judge(const struct check *check, uint32_t lane, size_t cell, struct 
     race_report(&race);
     launch->has_raced |=
         race.ordering != ORDERED_BUT_FOR_READER_FENCE && !race_is_within_library(&race);
-    if (same_launch && !run->sim->is_replay)
-        undefined_lost_race(warp, check->access->op, lane, race.earlier_op);
+    if (same_launch)
+        NOTIFY(&run->sim->observers, late_store, warp, check->access->op, lane, race.earlier_op);
     return false;
 }
 

@@ -4,7 +4,6 @@
 #include "checker/analysis/describe.h"
 #include "checker/analysis/place.h"
 #include "checker/analysis/race.h"
-#include "checker/analysis/undefined.h"
 #include "checker/base/alloc.h"
 
 #include <stdio.h>
@@ -55,7 +54,9 @@ static void add_step(cJSON *steps, unsigned side, unsigned line, const struct op
 /* The picture shows no value that was never written. A second run cannot tell, and shows none. */
 static bool is_known_value(const struct run *run, const struct region *region, uint32_t offset)
 {
-    return !run->sim->is_replay && undefined_is_written(region, offset);
+    bool is_written = !run->sim->is_replay;
+    NOTIFY(&run->sim->observers, ask_written, region, offset, &is_written);
+    return is_written;
 }
 
 static struct past_access latest_in(const struct shadow *shadow, enum access_class kind,

@@ -5,8 +5,6 @@
  * it is used.
  *
  * A value counts as written if any of its bytes is, so a struct may be loaded by whole words. */
-#include "checker/analysis/undefined.h"
-
 #include "checker/analysis/definedness.h"
 #include "checker/analysis/taint.h"
 #include "checker/analysis/unwritten_copy.h"
@@ -198,8 +196,9 @@ static void check_printed(struct warp *warp, const struct op *op, uint32_t lane,
     origin_use(warp->run, taint.origin, taint.lanes & 1U << lane, op);
 }
 
-void undefined_lost_race(struct warp *writer, const struct op *store, uint32_t lane,
-                         const struct op *read)
+/* The race is the cause of what the read found, so it alone is reported. */
+static void excuse_early_read(struct warp *writer, const struct op *store, uint32_t lane,
+                              const struct op *read)
 {
     if (store->kind == OP_STORE && !taint_of(writer, store->sources[1], 1U << lane).lanes)
         origin_explain(writer->run->sim, read);
@@ -238,10 +237,10 @@ static void end_launch(struct run *run)
     origin_report_all(run->sim);
 }
 
-bool undefined_is_written(const struct region *region, uint32_t offset)
+static void tell_if_written(const struct region *region, uint32_t offset, bool *is_written)
 {
     uint16_t mark;
-    return !definedness_is_unwritten(region, offset, &mark);
+    *is_written &= !definedness_is_unwritten(region, offset, &mark);
 }
 
 const struct observer undefined_observer = {
@@ -262,5 +261,7 @@ const struct observer undefined_observer = {
            .declaration = taint_variable,
            .call_return = taint_return,
            .print_argument = check_printed,
-           .collective = taint_shuffle},
+           .collective = taint_shuffle,
+           .late_store = excuse_early_read,
+           .ask_written = tell_if_written},
 };

@@ -22,7 +22,8 @@ static bool add_index(const struct graph *graph, struct address *address, uint32
     if (!index || address->count == OP_MAX_INDEXES || !scale || scale > MAX_SCALE)
         return false;
     address->indexes[address->count] = index->sources[0];
-    address->terms[address->count++] = (struct op_index){(uint32_t)scale, signed_index != NULL};
+    address->terms[address->count++] =
+        (struct op_index){(uint32_t)scale, .is_signed = signed_index != NULL};
     return true;
 }
 

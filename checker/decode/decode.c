@@ -104,5 +104,6 @@ void decode_free(struct program *program)
     free(program->presets);
     free(program->guards);
     free(program->links);
+    free(program->subscripts);
     free(program);
 }

@@ -22,6 +22,7 @@ static const char *name_of(const struct op *op)
                                         [OP_SERVICE] = "service",
                                         [OP_LEAVE] = "leave",
                                         [OP_MARK] = "mark",
+                                        [OP_PROBE] = "probe",
                                         [OP_CALL] = "call",
                                         [OP_JUMP] = "jump",
                                         [OP_BRANCH] = "branch",

@@ -2,6 +2,7 @@
 #include "checker/machine/observer.h"
 
 #include "checker/base/alloc.h"
+#include "checker/machine/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,27 @@ void observers_add(struct observers *observers, unsigned slot, const struct obse
         while (function_at(row, offset))
             row++;
         memcpy((char *)row + offset, (const char *)&observer->on + offset, sizeof(any_function));
+    }
+}
+
+void observers_choose(const struct observers *observers, struct program *program)
+{
+    for (unsigned slot = 0; slot < MAX_OBSERVERS; slot++) {
+        const struct observer *observer = observers->slots[slot];
+        for (size_t i = 0; observer && observer->chooses && i < program->op_count; i++)
+            if (op_is_access(&program->ops[i]) && observer->chooses(program, &program->ops[i]))
+                program->ops[i].choosers |= 1U << slot;
+    }
+}
+
+/* A replay runs the same operations with fewer observers, so a slot may be empty. */
+void observers_show_chosen(const struct observers *observers, uint32_t choosers,
+                           const struct warp_access *access)
+{
+    for (; choosers; choosers &= choosers - 1) {
+        const struct observer *observer = observers->slots[__builtin_ctz(choosers)];
+        if (observer)
+            observer->on.chosen_access(access);
     }
 }
 

@@ -26,6 +26,7 @@
 
 struct block;
 struct op;
+struct program;
 struct region;
 struct run;
 struct sim;
@@ -35,7 +36,7 @@ struct warp;
 struct warp_access;
 
 /* The last slot is for an observer that joins one run only; see sim_replay. */
-enum { MAX_OBSERVERS = 16, GUEST_SLOT = MAX_OBSERVERS - 1 };
+enum { MAX_OBSERVERS = 24, GUEST_SLOT = MAX_OBSERVERS - 1 };
 
 /* A copy or a fill by the host, which is the latest work on the timeline. */
 struct copy {
@@ -119,8 +120,12 @@ struct events {
     void (*step)(struct warp *warp, const struct op *op);
     /* A load, a store or an atomic, before the data moves. */
     void (*access)(const struct warp_access *access);
+    /* Comes just before `access`, but only for the operations that the observer `chooses`. */
+    void (*chosen_access)(const struct warp_access *access);
     /* The same in local memory, where `lanes` all use one offset. It comes after the data moved. */
     void (*local_access)(struct warp *warp, const struct op *op, uint32_t lanes, uint32_t offset);
+    /* The decoder left an OP_PROBE here, for the lanes in `warp->lanes`. */
+    void (*probe)(struct warp *warp, const struct op *op);
     /* A variable began its life without a value. */
     void (*declaration)(struct warp *warp, const struct op *op);
     /* The source says `return` here, in a function that may have been inlined. */
@@ -142,6 +147,12 @@ struct events {
     void (*barrier_depart)(struct warp *warp, uint32_t lanes, uint32_t number);
 
     void (*fault)(const struct fault *fault);
+
+    /* These two come from the race check. The first says that a lane's store races with an earlier
+     * `read`. On the second, an observer that knows the byte to be unwritten clears the flag. */
+    void (*late_store)(struct warp *writer, const struct op *store, uint32_t lane,
+                       const struct op *read);
+    void (*ask_written)(const struct region *region, uint32_t offset, bool *is_written);
 };
 
 struct observer {
@@ -149,6 +160,8 @@ struct observer {
         size_t sim, region, launch, block, warp;
     } notes;
     struct events on;
+    /* Asked once about each access of a kernel, so that the others cost this observer nothing. */
+    bool (*chooses)(const struct program *program, const struct op *op);
 };
 
 enum note_scope { NOTES_OF_SIM, NOTES_OF_REGION, NOTES_OF_LAUNCH, NOTES_OF_BLOCK, NOTES_OF_WARP };
@@ -166,6 +179,10 @@ struct observers {
 
 /* Slots are filled in rising order. */
 void observers_add(struct observers *observers, unsigned slot, const struct observer *observer);
+/* Fills the `choosers` of each access. */
+void observers_choose(const struct observers *observers, struct program *program);
+void observers_show_chosen(const struct observers *observers, uint32_t choosers,
+                           const struct warp_access *access);
 void observers_notes_init(const struct observers *observers, enum note_scope scope,
                           void *notes[MAX_OBSERVERS]);
 void observers_notes_done(void *notes[MAX_OBSERVERS]);

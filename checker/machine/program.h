@@ -21,6 +21,7 @@ enum op_kind {
     OP_SERVICE,
     OP_LEAVE, /* the source says `return` here */
     OP_MARK,  /* does nothing, but the debugger sees it; `target`: a mark */
+    OP_PROBE, /* does nothing, but the checks see it */
     OP_CALL,  /* `target`: a routine */
     /* The rest end a basic block. */
     OP_JUMP,
@@ -71,6 +72,14 @@ enum collective_variant {
 
 /* A line begins; a variable has the value of the source; it lives at the source plus `offset`. */
 enum mark_variant { MARK_LINE, MARK_VALUE, MARK_ADDRESS };
+enum probe_variant {
+    PROBE_LOCALS,        /* a call begins; source: the address of its local variables */
+    PROBE_SUBSCRIPT,     /* `target`: a subscript + 1; source: the index, or in 64 bits its bytes */
+    PROBE_DIVISION,      /* sources: the divisor, the result; `width` is that of both */
+    PROBE_COPIES_COMMIT, /* the thread's asynchronous copies since the last commit form a group */
+    PROBE_COPIES_WAIT,   /* it waits until at most `mode` groups are unfinished */
+    PROBE_COPIES_ARRIVE, /* it ties all its copies to the arrival at an mbarrier that follows */
+};
 enum barrier_variant { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_COUNT, BARRIER_AND, BARRIER_OR };
 enum service_variant { SERVICE_PRINTF, SERVICE_ASSERT, SERVICE_MALLOC, SERVICE_FREE };
 
@@ -98,6 +107,9 @@ enum op_flag {
     OP_PASSES_VECTOR = 1 << 22, /* moves an argument or a result of a vector type */
     OP_ACCUMULATES = 1 << 23,   /* an atomic that gives another value when it is repeated */
     OP_COPIES_VECTOR = 1 << 30, /* the first of the four accesses that copy a float2 or the like */
+    OP_READS_NUMBER = 1 << 27,  /* a load whose bytes are all used, as one number */
+    OP_ASYNCHRONOUS = 1 << 28,  /* the store of a `cp.async` */
+    OP_CLAIMS = 1 << 29,        /* the test or the store of `if (!seen[v]) seen[v] = 1` */
     OP_GLOBAL_ONLY = 1 << 24,   /* an access such as __ldg, which cannot reach other spaces */
 };
 
@@ -107,6 +119,7 @@ enum { OP_MAX_RESULTS = 4, OP_MAX_INDEXES = 2, OP_MAX_SOURCES = 7, REGISTER_BYTE
 struct op_index {
     uint32_t scale;
     bool is_signed;
+    uint16_t subscript; /* the one that it is + 1, or 0 */
 };
 
 struct op {
@@ -120,7 +133,8 @@ struct op {
     uint32_t results[OP_MAX_RESULTS], sources[OP_MAX_SOURCES];
     uint32_t target, otherwise;
     uint32_t site;
-    int64_t offset; /* added to the address; for OP_UNDEFINED, the register in the PTX */
+    uint32_t choosers; /* a bit for the slot of each observer that chose this access */
+    int64_t offset;    /* added to the address; for OP_UNDEFINED, the register in the PTX */
     struct op_index indexes[OP_MAX_INDEXES];
     union {
         struct {
@@ -147,6 +161,7 @@ struct site {
     uint32_t maths_call; /* the inlining of the sinf or powf that it is part of, or 0 */
     /* For the debugger: the array or pointer that an access goes through, or NULL. */
     const struct variable *base;
+    const struct ptx_variable *dynamic_name; /* the `extern __shared__` name of an access */
     bool in_library; /* the instruction itself is in a toolkit or system header */
 };
 
@@ -241,6 +256,16 @@ struct guard {
     bool escapes; /* its value is also used in a way that no link describes */
 };
 
+/* An index into an array that is part of something larger: a row, or a member of a struct. */
+struct subscript {
+    char name[64];         /* of the array, as in "bodies[...].position" */
+    uint32_t count, scale; /* its elements, and the bytes of each */
+    uint32_t first;        /* a constant that is added to the index */
+    uint32_t flat_from;    /* an index this high shows that a cast made all one array; or 0 */
+    bool is_row;
+    bool may_be_deliberate; /* a cast of the larger object compiles to the same code */
+};
+
 struct program {
     struct op *ops;
     size_t op_count;
@@ -258,7 +283,11 @@ struct program {
     size_t guard_count;
     struct guard_link *links;
     size_t link_count;
+    struct subscript *subscripts;
+    size_t subscript_count;
     uint32_t register_bytes;
+    bool copies_asynchronously;
+    bool has_two_dynamic_names;
     bool waits_on_memory; /* it polls a flag, or branches on what an atomic returns */
 };
 

@@ -151,6 +151,8 @@ static void perform(const struct warp_access *access, bool is_only_part)
     const struct op *op = access->op;
     bool is_global = access->region->space == SPACE_GLOBAL;
     bool changed = false;
+    if (op->choosers)
+        observers_show_chosen(&warp->run->sim->observers, op->choosers, access);
     NOTIFY(&warp->run->sim->observers, access, access);
     if (op->kind != OP_LOAD && is_global)
         checkpoint_before_write(warp->run->sim, access);

@@ -187,6 +187,7 @@ bool kernel_prepare(struct sim_kernel *kernel)
         &(struct decode_input){module->ptx, kernel->function, module->source, kernel->addresses,
                                kernel->parameter_offsets, kernel->parameters->address,
                                kernel->reserved_shared_address, module->sim->options.marks_source});
+    observers_choose(&module->sim->observers, kernel->program);
     return true;
 }
 

@@ -163,6 +163,9 @@ __attribute__((noinline)) static enum next execute_rare(struct warp *warp, const
     case OP_SERVICE:
         service_execute(warp, op, lanes);
         return NEXT_OP;
+    case OP_PROBE:
+        NOTIFY(observers, probe, warp, op);
+        return NEXT_OP;
     case OP_LEAVE:
         NOTIFY(observers, leave, warp, op);
         return NEXT_OP;
