@@ -21,13 +21,13 @@ static bool can_name_header(const struct c_token *directive)
     return false;
 }
 
-static bool is_quoted_name(const struct c_token *token)
+static bool is_name_between(const struct c_token *token, char first, char last)
 {
-    return token->kind == C_TOKEN_STRING && token->length > 2 && token->start[0] == '"' &&
-           token->start[token->length - 1] == '"';
+    return token->kind == C_TOKEN_STRING && token->length > 2 && token->start[0] == first &&
+           token->start[token->length - 1] == last;
 }
 
-struct words c_includes_quoted(const char *text)
+static struct words find_names(const char *text, bool with_brackets)
 {
     struct words names = {0};
     struct c_lexer lexer = {.at = text};
@@ -37,8 +37,19 @@ struct words c_includes_quoted(const char *text)
             is_naming = false;
         else if (token.kind == C_TOKEN_DIRECTIVE)
             is_naming |= can_name_header(&token);
-        else if (is_naming && is_quoted_name(&token))
+        else if (is_naming && (is_name_between(&token, '"', '"') ||
+                               (with_brackets && is_name_between(&token, '<', '>'))))
             words_take(&names, xstrndup(token.start + 1, token.length - 2));
     }
     return names;
+}
+
+struct words c_includes_quoted(const char *text)
+{
+    return find_names(text, false);
+}
+
+struct words c_includes_all(const char *text)
+{
+    return find_names(text, true);
 }

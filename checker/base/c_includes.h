@@ -7,5 +7,7 @@
 
 /* Each name that `text` gives in quotes, as it is written. The caller ends with words_done. */
 struct words c_includes_quoted(const char *text);
+/* The same, with the names in angle brackets too. */
+struct words c_includes_all(const char *text);
 
 #endif

@@ -38,5 +38,9 @@ char *path_join(const char *folder, const char *name);
 const char *path_name(const char *path); /* after the last slash */
 char *path_folder(const char *path);     /* before it, or "." */
 char *path_absolute(const char *path);   /* need not exist */
+char *path_tidy(const char *path);       /* "./a/../b//c/" is "b/c", and "." is "" */
+bool path_ends_with(const char *path, const char *parts); /* whole parts: "a/bc" not with "c" */
+/* Whether it exists and, with every link followed, lies somewhere below `folder`. */
+bool path_is_inside(const char *path, const char *folder);
 
 #endif

@@ -4,6 +4,7 @@
 #include "checker/base/alloc.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void words_take(struct words *words, char *word)
 {
@@ -29,6 +30,13 @@ const char *const *words_list(const struct words *words)
 {
     static const char *const empty[] = {NULL};
     return words->items ? (const char *const *)words->items : empty;
+}
+
+bool words_has(const char *const *list, const char *word)
+{
+    while (list && *list && strcmp(*list, word) != 0)
+        list++;
+    return list && *list;
 }
 
 void words_done(struct words *words)

@@ -71,6 +71,8 @@ void case_limits_judge(judge_function *check, struct judge *judge,
     struct report solution;
     check(judge,
           &(struct judge_request){.source_path = request->solution_path,
+                                  .flags = request->flags,
+                                  .handout = request->handout,
                                   .cases = request->cases,
                                   .reference_path = request->reference_path,
                                   .budgets = budgets,

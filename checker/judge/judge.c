@@ -273,9 +273,28 @@ static void check_once(struct judge *judge, const struct judge_request *request,
     check_done(&check);
 }
 
+static void check_with_handout(struct judge *judge, const struct judge_request *request,
+                               struct report *report)
+{
+    struct overlay overlay;
+    *report =
+        (struct report){.verdict = VERDICT_ERROR,
+                        .error = overlay_make(&overlay, &request->handout, request->source_path)};
+    if (!report->error) {
+        struct judge_request laid = *request;
+        laid.source_path = overlay.sources.items[0];
+        laid.other_sources = words_list(&overlay.sources) + 1;
+        laid.include_folders = words_list(&overlay.include_folders);
+        check_once(judge, &laid, report);
+    }
+    overlay_rename_files(&overlay, report);
+    overlay_done(&overlay);
+}
+
 void judge_check(struct judge *judge, const struct judge_request *request, struct report *report)
 {
-    case_limits_judge(check_once, judge, request, report);
+    case_limits_judge(request->handout.folder ? check_with_handout : check_once, judge, request,
+                      report);
 }
 
 void judge_run(struct judge *judge, const struct run_request *request, struct report *report)

@@ -3,6 +3,7 @@
 #define CUTOR_JUDGE_JUDGE_H
 
 #include "checker/base/arena.h"
+#include "checker/judge/overlay.h"
 #include "checker/reader/reader.h"
 #include "checker/report/report.h"
 
@@ -33,6 +34,8 @@ struct judge_request {
     const char *const *other_sources; /* paths of the program's other .cu, .cpp and .c files */
     const char *const *include_folders;
     const char *const *flags; /* the lesson's, each of which flags_accept has accepted */
+    /* With a handout, the judge lays the answer over it and fills the first two lists itself. */
+    struct handout handout;
     const struct case_set *cases;
     const char *reference_path; /* NULL when the lesson has none */
     const char *solution_path;  /* the cases' budgets grow with what it needs; may be NULL */

@@ -64,5 +64,6 @@ void report_done(struct report *report)
     finding_list_done(&report->findings);
     launch_list_done(&report->launches);
     timing_done(&report->timing);
+    source_map_done(&report->sources);
     *report = (struct report){0};
 }

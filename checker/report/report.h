@@ -4,6 +4,7 @@
 
 #include "checker/report/finding.h"
 #include "checker/report/launch.h"
+#include "checker/report/source_map.h"
 #include "checker/report/timing.h"
 
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_ERROR };
@@ -37,6 +38,7 @@ struct report {
     struct launch_list launches;
     struct timing timing;
     struct transcript transcript;
+    struct source_map sources; /* of a handout; no part of the JSON */
 };
 
 /* Sorts the findings and sets the verdict from them, the cases and `error`. */

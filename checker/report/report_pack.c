@@ -110,4 +110,5 @@ void report_pack(struct packet *packet, struct report *report)
     packet_owned_string(packet, &report->transcript.output);
     packet_flag(packet, &report->transcript.has_exited);
     PACKET_FIELD(packet, report->transcript.exit_status);
+    source_map_pack(packet, &report->sources);
 }

@@ -11,6 +11,7 @@ static void pack_check(struct packet *packet, struct judge_request *request)
     packet_strings(packet, &request->other_sources);
     packet_strings(packet, &request->include_folders);
     packet_strings(packet, &request->flags);
+    handout_pack(packet, &request->handout);
     case_set_pack(packet, &request->cases);
     packet_string(packet, &request->reference_path);
     packet_string(packet, &request->solution_path);

@@ -7,6 +7,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/lesson_text.h"
 #include "src/cli/recorded_check.h"
+#include "src/course/handout.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static int check(struct context *context)
         lesson && case_name ? one_case_find(lesson->cases, case_name, &context->error) : NULL;
     if (!lesson || context->error)
         return EXIT_TROUBLE;
-    char *path = file ? xstrdup(file)
+    char *path = file ? handout_main_path(lesson, file)
                       : workspace_prepare(context_workspace(context), lesson, &context->error);
     if (!path)
         return EXIT_TROUBLE;

@@ -5,6 +5,7 @@
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/worker/worker.h"
+#include "src/course/handout.h"
 #include "src/debug/element.h"
 #include "src/debug/position.h"
 #include "src/view/print.h"
@@ -32,7 +33,7 @@ bool target_open(struct target *target, const struct invocation *invocation)
         target->lesson = context_lesson(context, operand);
     if (target->lesson)
         target->source_path =
-            file ? xstrdup(file)
+            file ? handout_main_path(target->lesson, file)
                  : workspace_prepare(context_workspace(context), target->lesson, &context->error);
     return target->source_path != NULL;
 }

@@ -6,6 +6,7 @@
 #include "checker/base/message.h"
 #include "checker/base/nearest.h"
 #include "checker/reader/reader.h"
+#include "src/course/handout.h"
 #include "src/course/secret.h"
 
 #include <stdlib.h>
@@ -149,24 +150,26 @@ static void read_advice(struct reader *reader, struct lesson *lesson, const cJSO
     }
 }
 
-static void read_exercise(struct reader *reader, struct lesson *lesson)
+static void read_exercise(struct reader *reader, struct lesson *lesson, const char *course_folder)
 {
     const cJSON *node = reader_field(reader, reader->root, "exercise", REQUIRED);
-    if (!reader_object(
-            reader, node,
-            (const char *const[]){"task", "hints", "advice", "require", "cases", "timing", NULL}))
+    if (!reader_object(reader, node,
+                       (const char *const[]){"task", "hints", "advice", "answer", "flags",
+                                             "require", "cases", "timing", NULL}))
         return;
     lesson->task = reader_prose(reader, reader_field(reader, node, "task", REQUIRED));
     lesson->hints = reader_prose_list(reader, reader_field(reader, node, "hints", OPTIONAL),
                                       &lesson->hint_count);
     read_advice(reader, lesson, reader_field(reader, node, "advice", OPTIONAL));
+    handout_read(reader, lesson, course_folder, node);
     struct case_set *cases = case_set_parse(reader, node);
     char *trouble = cases ? secret_apply(lesson, cases) : NULL;
     if (trouble)
         reader_report(reader, SEVERITY_ERROR, node, trouble);
     lesson->cases = cases;
 
-    demand_file(reader, node, lesson->starter_path, "course.no-starter");
+    if (!lesson->handout.folder)
+        demand_file(reader, node, lesson->starter_path, "course.no-starter");
     if (lesson->cases && case_set_needs_reference(lesson->cases))
         demand_file(reader, node, kernel_file(lesson, "reference.c"), "course.no-reference");
     const cJSON *timing = json_get(node, "timing");
@@ -187,7 +190,7 @@ static void check_id(struct reader *reader, const char *id)
                       message("course.other-id", "stated", stated, "id", id, NULL));
 }
 
-static void read_lesson(struct reader *reader, struct lesson *lesson)
+static void read_lesson(struct reader *reader, struct lesson *lesson, const char *course_folder)
 {
     const cJSON *root = reader->root;
     reader_object(reader, root,
@@ -202,7 +205,7 @@ static void read_lesson(struct reader *reader, struct lesson *lesson)
     read_cards(reader, lesson);
     read_quiz(reader, lesson);
     lesson->summary = reader_prose(reader, reader_field(reader, root, "summary", OPTIONAL));
-    read_exercise(reader, lesson);
+    read_exercise(reader, lesson, course_folder);
 }
 
 struct lesson *lesson_load(const char *course_folder, const char *id, struct problem_list *problems)
@@ -217,7 +220,7 @@ struct lesson *lesson_load(const char *course_folder, const char *id, struct pro
 
     struct reader reader = {.path = lesson->path, .arena = &lesson->arena, .problems = problems};
     if (reader_open(&reader))
-        read_lesson(&reader, lesson);
+        read_lesson(&reader, lesson, course_folder);
     reader_done(&reader);
     if (!reader.errors)
         return lesson;
@@ -236,6 +239,8 @@ struct judge_request lesson_request(const struct lesson *lesson, const char *sou
                                     enum backend backend)
 {
     return (struct judge_request){.source_path = source_path,
+                                  .flags = lesson->flags,
+                                  .handout = lesson->handout,
                                   .cases = lesson->cases,
                                   .reference_path = lesson->reference_path,
                                   .solution_path = lesson->solution_path,

@@ -43,6 +43,9 @@ struct lesson {
     bool has_secret_file;  /* the data of its hidden cases come from that file */
     struct costs untaught; /* not 0: a later lesson of the course teaches that counter */
 
+    struct handout handout;   /* its folder is NULL for an exercise of one file */
+    const char *const *flags; /* for the compiler; ended by NULL */
+    /* Of a handout, the starter and the solution are the main answer file of each. */
     const char *path, *starter_path, *kernels_path; /* absolute; the last is kernels/ID */
     const char *solution_path, *reference_path;     /* NULL when there is no such file */
     struct arena arena;
@@ -56,7 +59,7 @@ void lesson_free(struct lesson *lesson);
 /* NULL when `name` is a kind of finding, which goes to `kind`; else a message to free. */
 char *lesson_explain_kind(const char *name, enum finding_kind *kind);
 
-/* What judges `source_path` as an answer to the exercise. */
+/* What judges `source_path` as an answer to the exercise. For a handout, see handout.h. */
 struct judge_request lesson_request(const struct lesson *lesson, const char *source_path,
                                     enum backend backend);
 

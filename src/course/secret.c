@@ -10,6 +10,7 @@
 #include "checker/base/places.h"
 #include "checker/base/utf8.h"
 #include "checker/judge/seeds.h"
+#include "src/course/handout.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -39,6 +40,26 @@ static char *read_text(const char *path)
     return text_take(&kept);
 }
 
+/* The text of all its files. A handout's solution need not hold every answer file. */
+static char *read_solution(const struct lesson *lesson)
+{
+    struct source_map files = handout_answer_files(lesson, lesson->solution_path);
+    struct text all = {0};
+    int error = 0;
+    for (size_t i = 0; i < files.count && !error; i++) {
+        char *text = read_text(files.items[i].path);
+        error = text || errno == ENOENT ? 0 : errno;
+        text_add(&all, text ? text : "");
+        free(text);
+    }
+    source_map_done(&files);
+    if (!error)
+        return text_take(&all);
+    text_done(&all);
+    errno = error;
+    return NULL;
+}
+
 char *secret_apply(struct lesson *lesson, struct case_set *cases)
 {
     if (!seeds_need_secret(cases))
@@ -46,7 +67,9 @@ char *secret_apply(struct lesson *lesson, struct case_set *cases)
     char *own = path_join(lesson->kernels_path, SECRET_FILE);
     lesson->has_secret_file = file_exists(own);
     const char *path = lesson->has_secret_file ? own : lesson->solution_path;
-    char *secret = path ? read_text(path) : xstrdup("");
+    char *secret = lesson->has_secret_file ? read_text(own)
+                   : path                  ? read_solution(lesson)
+                                           : xstrdup("");
     char *error = NULL;
     if (!secret)
         error = message("course.secret-unreadable", "file", path, "reason", strerror(errno), NULL);
@@ -81,7 +104,7 @@ bool secret_is_lacking(const struct lesson *lesson)
 {
     if (lesson->has_secret_file || !seeds_need_secret(lesson->cases))
         return false;
-    char *solution = lesson->solution_path ? read_text(lesson->solution_path) : NULL;
+    char *solution = lesson->solution_path ? read_solution(lesson) : NULL;
     bool lacking = !solution || !*solution || is_bundled_solution(solution);
     free(solution);
     return lacking;

@@ -29,6 +29,9 @@ char *quote_source_of(const struct report_view *view, const char *file)
             return xstrdup(view->source_text);
         return view->source_path ? excerpt_read(view->source_path) : NULL;
     }
+    const struct mapped_source *mapped = source_map_find(&view->report->sources, file);
+    if (mapped)
+        return excerpt_read(mapped->path);
     /* `#line` lets the code under test name any file, so only its own folder is looked in. */
     if (!view->source_path || strstr(file, ".."))
         return NULL;
