@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* Patience is for the driver's own work, such as waking a card; kernels have their own limit. */
-enum { PATIENCE_MS = 60 * 1000, PRINT_LIMIT = 4 << 20, CUBIN_LIMIT = 256 << 20 };
+enum { PATIENCE_MS = 60 * 1000, PRINT_LIMIT = 64 << 20, CUBIN_LIMIT = 256 << 20 };
 
 struct gpu {
     struct process *worker; /* or NULL */

@@ -1,13 +1,19 @@
 /* One case from its data to its comparison, on either device. */
 #include "checker/base/alloc.h"
+#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/judge/captured_buffers.h"
+#include "checker/judge/case_folder.h"
 #include "checker/judge/case_limits.h"
 #include "checker/judge/cause.h"
 #include "checker/judge/compare.h"
+#include "checker/judge/compare_files.h"
 #include "checker/judge/device.h"
 #include "checker/judge/reference.h"
+#include "checker/judge/rubric.h"
+#include "checker/judge/validator.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +28,7 @@ void case_run_flooded(struct case_run *run)
 {
     if (!finding_list_has_kind(&run->findings, FINDING_LIMIT))
         facts_add_number(case_run_fault(run, FINDING_LIMIT, "judge.flood"), FACT_LIMIT,
-                         CHECK_PRINT_LIMIT >> 20);
+                         (int64_t)(run->test->print_limit >> 20));
 }
 
 void case_run_gpu_fault(struct case_run *run, const char *error)
@@ -109,8 +115,48 @@ static bool output_is_right(struct case_run *run)
         finding_list_merge(&run->findings, &found, NULL);
     }
     data_done(reference);
-    return right && (!test->printed || compare_printed(test, text_string(&run->printed),
-                                                       run->printed.length, &run->findings));
+    struct contents printed = {text_string(&run->printed), run->printed.length};
+    return right && compare_files(run) && (!test->needs_validator || validator_accepts(run)) &&
+           compare_printed(test, printed, &run->findings);
+}
+
+static bool expects_anything(const struct test_case *test)
+{
+    for (size_t i = 0; i < test->datum_count; i++) {
+        if (datum_is_compared(&test->data[i]))
+            return true;
+    }
+    return case_expects_text_or_files(test);
+}
+
+/* A program may crash after it has given the right output, and a rubric may allow points for that.
+ * If the output is wrong, the fault that stopped the program is all that needs to be told. */
+static bool was_right_before_stopping(struct case_run *run)
+{
+    if (!rubric_covers(&run->check->request->cases->rubric, &run->findings) ||
+        !expects_anything(run->test))
+        return false;
+    bool right = output_is_right(run);
+    finding_list_drop(&run->findings, 1U << FINDING_WRONG_OUTPUT);
+    return right;
+}
+
+static bool open_folder(struct case_run *run)
+{
+    if (!(run->test->step_kinds & (STEP_CALL | STEP_MAIN)))
+        return true;
+    run->folder = folder_make_temporary();
+    if (!run->folder || !case_folder_fill(run->test, run->folder))
+        run->error = message("judge.cannot-start", "reason", strerror(errno), NULL);
+    return !run->error;
+}
+
+static void close_folder(struct case_run *run)
+{
+    if (run->folder)
+        folder_remove(run->folder);
+    free(run->folder);
+    run->folder = NULL;
 }
 
 /* The expected values are wanted even when the case did not finish. */
@@ -126,6 +172,10 @@ static void capture_buffers(struct case_run *run)
 void case_run_on(const struct device *device, struct case_run *run)
 {
     void *self = NULL;
+    if (!open_folder(run)) {
+        close_folder(run);
+        return;
+    }
     data_make(run->test, DATA_POISON, run->images);
     bool finished = device->open(run, &self) && run_steps(device, self, run->test);
     device->close(self);
@@ -140,6 +190,9 @@ void case_run_on(const struct device *device, struct case_run *run)
         run->output_right = output_is_right(run);
     else if (!run->error && !finding_list_has_error(&run->findings))
         case_run_fault(run, FINDING_CRASH, "judge.stopped");
+    else if (!run->error)
+        run->output_right = was_right_before_stopping(run);
+    close_folder(run);
     /* This comes last, because cause_add needs the journal to be still with the simulator. */
     if (run->capture && run->simulator) {
         remote_take_journal(run->simulator, &run->capture->journal);

@@ -4,6 +4,7 @@
 #include "checker/base/message.h"
 #include "checker/base/words.h"
 #include "checker/judge/parse_data.h"
+#include "checker/judge/parse_files.h"
 #include "checker/judge/parse_require.h"
 #include "checker/judge/parse_steps.h"
 #include "checker/sim/sim.h"
@@ -19,20 +20,44 @@ enum {
     BUDGET_FOR_HOST_CODE = 40000000,
 };
 
-static uint64_t default_budget(const struct test_case *test)
+/* In bytes: room for a debugging line from each thread, or about each element. */
+enum { PRINT_BASE = 4 << 20, PRINT_PER_ITEM = 128, PRINT_MOST = 64 << 20 };
+
+/* A byte of a file counts as an element, as it is a pixel in an image. */
+static double count_elements(const struct test_case *test)
 {
-    double budget = BUDGET_BASE;
-    if (test->step_kinds & (STEP_CALL | STEP_MAIN))
-        budget += BUDGET_FOR_HOST_CODE;
+    double elements = (double)test->files.bytes;
     for (size_t i = 0; i < test->datum_count; i++)
-        budget += (double)test->data[i].count * BUDGET_PER_ELEMENT;
+        elements += (double)test->data[i].count;
+    return elements;
+}
+
+static double count_threads(const struct test_case *test)
+{
+    double total = 0;
     for (size_t i = 0; i < test->step_count; i++) {
         double threads = 1;
         for (int axis = 0; axis < 3; axis++)
             threads *= (double)test->steps[i].grid[axis] * test->steps[i].block[axis];
-        budget += threads * BUDGET_PER_THREAD;
+        total += threads;
     }
+    return total;
+}
+
+static uint64_t default_budget(const struct test_case *test)
+{
+    double budget = BUDGET_BASE + count_elements(test) * BUDGET_PER_ELEMENT +
+                    count_threads(test) * BUDGET_PER_THREAD;
+    if (test->step_kinds & (STEP_CALL | STEP_MAIN))
+        budget += BUDGET_FOR_HOST_CODE;
     return (uint64_t)fmin(budget, SIM_DEFAULT_INSTRUCTION_LIMIT);
+}
+
+/* In whole MiB, as messages give it. */
+static uint64_t print_limit(const struct test_case *test)
+{
+    double limit = PRINT_BASE + (count_elements(test) + count_threads(test)) * PRINT_PER_ITEM;
+    return (uint64_t)fmin(limit, PRINT_MOST) >> 20 << 20;
 }
 
 static void read_tolerance(struct reader *reader, const cJSON *json, struct test_case *test)
@@ -111,7 +136,7 @@ static void read_name(struct reader *reader, const cJSON *json, const struct cas
 }
 
 void cases_add(struct reader *reader, const cJSON *json, enum data_limit limit,
-               struct case_set *set)
+               const struct case_folders *folders, struct case_set *set)
 {
     struct test_case *test = &set->cases[set->count++];
     test->name = "";
@@ -120,7 +145,7 @@ void cases_add(struct reader *reader, const cJSON *json, enum data_limit limit,
     reader_only_keys(reader, json,
                      WORDS("name", "hidden", "points", "data", "run", "expect", "stdout",
                            "tolerance", "unordered", "require", "allow", "max_instructions",
-                           "shortage"));
+                           "shortage", "files", "expect_files", "stdout_has"));
     read_name(reader, json, set, test);
     test->hidden = reader_flag(reader, json_get(json, "hidden"));
     test->points = reader_amount(reader, json_get(json, "points"), 1);
@@ -129,6 +154,9 @@ void cases_add(struct reader *reader, const cJSON *json, enum data_limit limit,
     parse_order_data(test);
     parse_expect(reader, json_get(json, "expect"), test);
     test->printed = reader_lines(reader, json_get(json, "stdout"));
+    test->printed_among = reader_lines(reader, json_get(json, "stdout_has"));
+    parse_files(reader, json, folders, test);
+    test->print_limit = print_limit(test);
     read_tolerance(reader, json_get(json, "tolerance"), test);
     read_unordered(reader, json_get(json, "unordered"), test);
     parse_require(reader, json_get(json, "require"), &test->require);
@@ -143,7 +171,7 @@ void cases_add(struct reader *reader, const cJSON *json, enum data_limit limit,
 }
 
 void cases_parse(struct reader *reader, const cJSON *cases, enum data_limit limit,
-                 struct case_set *set)
+                 const struct case_folders *folders, struct case_set *set)
 {
     if (!reader_list(reader, cases))
         return;
@@ -155,5 +183,5 @@ void cases_parse(struct reader *reader, const cJSON *cases, enum data_limit limi
     }
     set->cases = arena_alloc(reader->arena, count, sizeof(*set->cases));
     for (const cJSON *json = cases->child; json; json = json->next)
-        cases_add(reader, json, limit, set);
+        cases_add(reader, json, limit, folders, set);
 }

@@ -40,10 +40,20 @@ static void pack_step(struct packet *packet, struct step *step)
     step->words = (const char **)words;
 }
 
+static void pack_files(struct packet *packet, struct case_files *files)
+{
+    files->items = packet_array(packet, files->items, &files->count, sizeof *files->items);
+    for (size_t i = 0; i < files->count; i++) {
+        packet_string(packet, &files->items[i].name);
+        packet_string(packet, &files->items[i].path);
+    }
+}
+
 static void pack_case(struct packet *packet, struct test_case *test)
 {
     struct test_case plain = *test;
-    plain.name = plain.printed = NULL;
+    plain.name = plain.printed = plain.printed_among = NULL;
+    plain.files.items = plain.expected_files.items = NULL;
     plain.steps = NULL;
     memset(plain.data, 0, sizeof plain.data);
     PACKET_FIELD(packet, plain);
@@ -51,6 +61,9 @@ static void pack_case(struct packet *packet, struct test_case *test)
         *test = plain;
     packet_string(packet, &test->name);
     packet_string(packet, &test->printed);
+    packet_string(packet, &test->printed_among);
+    pack_files(packet, &test->files);
+    pack_files(packet, &test->expected_files);
     for (size_t i = 0; i < test->datum_count; i++)
         pack_datum(packet, &test->data[i]);
     test->steps = packet_array(packet, test->steps, &test->step_count, sizeof *test->steps);

@@ -36,6 +36,8 @@ void check_done(struct check *check)
     free(check->symbols);
     free(check->functions);
     free(check->reference);
+    free(check->validator);
+    words_done(&check->validator_parameters);
     words_done(&check->reference_parameters);
     build_done(&check->simulated);
     build_done(&check->cubin);

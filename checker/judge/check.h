@@ -8,8 +8,6 @@
 #include "checker/remote/remote.h"
 #include "checker/toolchain/build.h"
 
-enum { CHECK_PRINT_LIMIT = 4 << 20 };
-
 /* Nothing here changes while cases run, so their threads share it. */
 struct check {
     const struct judge_request *request;
@@ -22,6 +20,9 @@ struct check {
     char **symbols;                    /* by step number: the mangled name of a launch's kernel */
     unsigned *functions;               /* by step number: what the harness knows a call by */
     unsigned reference_functions[MOST_CASES]; /* the same for the reference, by case */
+    char *validator;                          /* the path of its program, or NULL */
+    struct words validator_parameters;
+    unsigned validator_functions[MOST_CASES];
 };
 
 /* A change to a simulated run, to see what comes of it. A zeroed struct changes nothing. */
@@ -38,6 +39,7 @@ struct case_run {
     struct image images[MOST_DATA];
     uint64_t addresses[MOST_DATA]; /* of the buffers, on the simulator or in the host program */
     struct capture *capture;       /* gets the journal and the buffers, or NULL */
+    char *folder;                  /* in which its host code runs; NULL when it has none */
     struct finding_list findings;
     struct launch_list launches;
     struct text printed, stderr_text; /* to stdout and to stderr */

@@ -10,7 +10,16 @@
 bool compare_buffer(const struct datum *datum, struct tolerance tolerance, const void *expected,
                     const struct image *actual, const struct launch_list *launches,
                     struct finding_list *findings);
-bool compare_printed(const struct test_case *test, const char *actual, size_t length,
+
+struct contents {
+    const char *bytes;
+    size_t length;
+};
+
+/* By the case's `stdout` and `stdout_has`, where it has them. */
+bool compare_printed(const struct test_case *test, struct contents printed,
                      struct finding_list *findings);
+bool compare_text_file(const struct test_case *test, const char *name, struct contents expected,
+                       struct contents actual, struct finding_list *findings);
 
 #endif

@@ -41,7 +41,7 @@ static bool open_sim(struct case_run *run, void **self)
     device->run = run;
     uint64_t budget = case_limits_budget(run->check->request, run->test);
     struct remote_limits limits = {.instructions = budget,
-                                   .printed_bytes = CHECK_PRINT_LIMIT,
+                                   .printed_bytes = run->test->print_limit,
                                    .keeps_journal = !run->experiment.is_rerun,
                                    .idle_kernels = run->experiment.idle_kernels};
     bool ready = remote_open(run->simulator, limits, run->experiment.hooks);

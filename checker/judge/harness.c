@@ -5,11 +5,12 @@
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/text.h"
-#include "checker/toolchain/scratch.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 _Static_assert((int)MOST_DATA <= (int)CALLS_MOST_ARGUMENTS, "a call can take all of the data");
 
@@ -23,28 +24,42 @@ static const char trailer_start[] =
     "};\n"
     "extern \"C\" ";
 
+char *harness_expression(const struct test_case *test, const struct step *call, const char *pointer)
+{
+    struct text code = {0};
+    text_addf(&code, "#line 1 \"" HARNESS_FILE "%s\"\n%s(", call->name, call->name);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        const struct datum *datum = &test->data[call->arguments[i]];
+        text_add(&code, i ? ", " : "");
+        if (datum->place == PLACE_SCALAR)
+            text_addf(&code, "*(%s *)", value_type_in_c(datum->type));
+        else
+            text_add(&code, pointer);
+        text_addf(&code, "(cutor_values[%zu])", i);
+    }
+    text_add(&code, ")");
+    return text_take(&code);
+}
+
+unsigned harness_add_statement(struct harness_functions *functions, const char *statement)
+{
+    struct words *known = &functions->statements;
+    unsigned number = 0;
+    while (number < known->count && strcmp(known->items[number], statement) != 0)
+        number++;
+    if (number == known->count)
+        words_add(known, statement);
+    return number;
+}
+
 unsigned harness_add_function(struct harness_functions *functions, const struct test_case *test,
                               const struct step *call, const char *pointer)
 {
-    struct text statement = {0};
-    text_addf(&statement, "#line 1 \"" HARNESS_FILE "%s\"\n%s(", call->name, call->name);
-    for (size_t i = 0; i < call->argument_count; i++) {
-        const struct datum *datum = &test->data[call->arguments[i]];
-        text_add(&statement, i ? ", " : "");
-        if (datum->place == PLACE_SCALAR)
-            text_addf(&statement, "*(%s *)", value_type_in_c(datum->type));
-        else
-            text_add(&statement, pointer);
-        text_addf(&statement, "(cutor_values[%zu])", i);
-    }
-    text_add(&statement, ");");
-    struct words *known = &functions->statements;
-    unsigned number = 0;
-    while (number < known->count && strcmp(known->items[number], statement.data) != 0)
-        number++;
-    if (number == known->count)
-        words_add(known, statement.data);
-    text_done(&statement);
+    char *expression = harness_expression(test, call, pointer);
+    char *statement = xasprintf("%s;", expression);
+    unsigned number = harness_add_statement(functions, statement);
+    free(statement);
+    free(expression);
     return number;
 }
 
@@ -106,6 +121,15 @@ static struct calls_argument describe_argument(const struct harness_question *qu
                                                : question->addresses[index]};
 }
 
+/* An earlier step may have left anything under this name, such as a link. */
+static void clear_name(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    if (unlink(path) != 0)
+        folder_remove(path);
+    free(path);
+}
+
 bool harness_ask(const struct harness_question *question, const char *folder)
 {
     struct calls_buffer buffers[MOST_DATA];
@@ -123,7 +147,13 @@ bool harness_ask(const struct harness_question *question, const char *folder)
     }
     for (size_t i = 0; i < count; i++)
         memcpy((char *)header + buffers[i].offset, question->images[i].whole, buffers[i].size);
-    bool written = scratch_write(folder, CALLS_QUESTION, header, size);
+    clear_name(folder, CALLS_QUESTION);
+    clear_name(folder, CALLS_ANSWER);
+    char *path = path_join(folder, CALLS_QUESTION);
+    FILE *file = fopen(path, "wbxe");
+    bool written = file && fwrite(header, size, 1, file) == 1;
+    written = file && fclose(file) == 0 && written;
+    free(path);
     free(header);
     return written;
 }

@@ -16,6 +16,11 @@ struct harness_functions {
  * of an argument into something that converts to any pointer. */
 unsigned harness_add_function(struct harness_functions *functions, const struct test_case *test,
                               const struct step *call, const char *pointer);
+/* The same for any statement, in which `cutor_values` points at the arguments. */
+unsigned harness_add_statement(struct harness_functions *functions, const char *statement);
+/* The call as a C expression. The caller frees it. */
+char *harness_expression(const struct test_case *test, const struct step *call,
+                         const char *pointer);
 /* The definition of cutor_call. A call stands in a file of its own, for the compiler's errors,
  * named HARNESS_FILE and then the function's name. The caller frees it. */
 char *harness_source(const struct harness_functions *functions);

@@ -22,14 +22,12 @@ static const struct process_limits host_limits = {
     .cpu_seconds = 5,
     .wall_ms = 60 * 1000,
     .memory_bytes = 4ULL << 30,
-    .output_bytes = CHECK_PRINT_LIMIT,
     .file_bytes = 2ULL * MOST_CASE_BYTES,
     .open_files = 256,
     .quota = {MOST_THREADS, MOST_FILES, 3ULL * MOST_CASE_BYTES}};
 /* NVIDIA's runtime reserves terabytes of addresses, and waits for a kernel by spinning. */
 static const struct process_limits gpu_host_limits = {
     .wall_ms = 15 * 1000,
-    .output_bytes = CHECK_PRINT_LIMIT,
     .file_bytes = 2ULL * MOST_CASE_BYTES,
     .quota = {MOST_THREADS, MOST_FILES, 3ULL * MOST_CASE_BYTES}};
 
@@ -149,6 +147,8 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
                                              .readable = words_list(&readable),
                                              .writable = WORDS(folder)},
                                  .cancel = request->cancel};
+    host.process.limits.output_bytes = run->test->print_limit;
+    host.process.limits.quota.files += (unsigned)run->test->files.count;
     struct host_result result;
     host_run(&host, &run->findings, &result);
     const struct process_result *end = &result.process;
@@ -156,7 +156,7 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
         run->error = message("judge.cannot-start", "reason", strerror(end->code), NULL);
     text_add_bytes(&run->printed, text_string(&end->output), end->output.length);
     text_add_bytes(&run->stderr_text, text_string(&end->errors), end->errors.length);
-    bool flooded = run->printed.length + run->stderr_text.length > CHECK_PRINT_LIMIT;
+    bool flooded = run->printed.length + run->stderr_text.length > run->test->print_limit;
     if (flooded && end->end == PROCESS_EXITED)
         case_run_flooded(run);
     process_result_done(&result.process);
@@ -193,16 +193,11 @@ bool host_code_run(struct case_run *run, struct host_run host, const uint64_t *a
                                         .calls = steps,
                                         .functions = &run->check->functions[steps->number],
                                         .call_count = count};
-    bool is_main = steps->kind == STEP_MAIN;
-    bool finished = false;
-    char *folder = folder_make_temporary();
-    if (folder && (is_main || harness_ask(&question, folder)))
-        finished = run_program(run, host, steps, folder) &&
-                   (is_main || read_answer(run, &question, folder));
-    else
-        run->error = message("judge.cannot-start", "reason", strerror(errno), NULL);
-    if (folder)
-        folder_remove(folder);
-    free(folder);
-    return finished;
+    if (steps->kind == STEP_MAIN)
+        return run_program(run, host, steps, run->folder);
+    if (harness_ask(&question, run->folder))
+        return run_program(run, host, steps, run->folder) &&
+               read_answer(run, &question, run->folder);
+    run->error = message("judge.cannot-start", "reason", strerror(errno), NULL);
+    return false;
 }

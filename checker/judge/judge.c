@@ -16,7 +16,9 @@
 #include "checker/judge/reference.h"
 #include "checker/judge/remedies.h"
 #include "checker/judge/require.h"
+#include "checker/judge/rubric.h"
 #include "checker/judge/timing/measure.h"
+#include "checker/judge/validator.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -69,6 +71,8 @@ static bool prepare(struct check *check, struct remote *simulator, struct report
         return false;
     }
     report->error = reference_build(check);
+    if (!report->error)
+        report->error = validator_build(check);
     return !report->error;
 }
 
@@ -173,6 +177,19 @@ static char *kept_output(struct case_run *run)
     return kept;
 }
 
+/* The report's findings are so far the compiler's, which concern every case. */
+static void award_points(const struct report *report, const struct case_run *run,
+                         struct case_result *result)
+{
+    const struct rubric *rubric = &run->check->request->cases->rubric;
+    if (result->verdict != VERDICT_ERROR && run->output_right &&
+        rubric_covers(rubric, &run->findings))
+        rubric_deduct(rubric,
+                      rubric_charged_kinds(rubric, &run->findings) |
+                          rubric_charged_kinds(rubric, &report->findings),
+                      result);
+}
+
 static void add_case(struct report *report, struct case_run *run, bool ran)
 {
     struct case_result *result = APPEND(report->cases, report->case_count);
@@ -180,7 +197,7 @@ static void add_case(struct report *report, struct case_run *run, bool ran)
     result->hidden = run->test->hidden;
     result->max_points = run->test->points;
     result->verdict = ran ? case_run_verdict(run) : report->verdict;
-    result->points = result->verdict == VERDICT_PASS ? result->max_points : 0;
+    award_points(report, run, result);
     result->output = kept_output(run);
     result->first_launch = report->launches.count;
     result->launch_count = run->launches.count;

@@ -17,10 +17,18 @@ struct capture;
 struct journal;
 struct toolchain;
 
+/* Where the files that cases name are found. Both paths are absolute. */
+struct case_folders {
+    const char *course; /* no link may lead out of it */
+    const char *data;
+    bool lacks_outputs; /* the expected files are about to be recorded, and need not exist */
+};
+
 /* It lives in the reader's arena and keeps no pointer into the JSON. NULL after an error. */
-struct case_set *case_set_parse(struct reader *reader, const cJSON *exercise);
+struct case_set *case_set_parse(struct reader *reader, const cJSON *exercise,
+                                const struct case_folders *folders);
 struct case_set *case_set_parse_one(struct reader *reader, const cJSON *only_case);
-bool case_set_needs_reference(const struct case_set *cases);
+bool case_set_needs_reference(const struct case_set *cases); /* the file, for either function */
 /* An exercise with a `timing` needs the first of these files, and may need the second. */
 #define JUDGE_NAIVE_FILE "naive.cu"
 #define JUDGE_BASELINE_FILE "baseline.cu"

@@ -10,34 +10,33 @@
 #include <unistd.h>
 
 /* A prototype may use other names, and a copy that the compiler inlined has none of its own. */
-static bool is_definition(Dwarf_Die *entry)
+static bool is_definition(Dwarf_Die *entry, const char *function)
 {
     return dwarf_tag(entry) == DW_TAG_subprogram && dwarf_hasattr(entry, DW_AT_name) &&
-           !dwarf_hasattr(entry, DW_AT_declaration) &&
-           strcmp(dwarf_diename(entry), "reference") == 0;
+           !dwarf_hasattr(entry, DW_AT_declaration) && strcmp(dwarf_diename(entry), function) == 0;
 }
 
-static bool find_definition(Dwarf *dwarf, Dwarf_Die *entry)
+static bool find_definition(Dwarf *dwarf, const char *function, Dwarf_Die *entry)
 {
     Dwarf_CU *unit = NULL;
     Dwarf_Die root;
     while (dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0) {
         for (int end = dwarf_child(&root, entry); !end; end = dwarf_siblingof(entry, entry)) {
-            if (is_definition(entry))
+            if (is_definition(entry, function))
                 return true;
         }
     }
     return false;
 }
 
-void parameters_read(const char *program, struct words *names)
+void parameters_read(const char *program, const char *function, struct words *names)
 {
     int descriptor = open(program, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return;
     Dwarf *dwarf = dwarf_begin(descriptor, DWARF_C_READ);
     Dwarf_Die entry;
-    if (dwarf && find_definition(dwarf, &entry)) {
+    if (dwarf && find_definition(dwarf, function, &entry)) {
         for (int end = dwarf_child(&entry, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
             const char *name = dwarf_diename(&entry);
             if (dwarf_tag(&entry) == DW_TAG_formal_parameter)

@@ -251,6 +251,11 @@ struct datum *parse_datum_name(struct reader *reader, const cJSON *node, const c
     return NULL;
 }
 
+bool parse_names_validator(const cJSON *node)
+{
+    return cJSON_IsString(node) && strcmp(node->valuestring, "validator") == 0;
+}
+
 void parse_expect(struct reader *reader, const cJSON *expect, struct test_case *test)
 {
     if (!reader_is_object(reader, expect))
@@ -266,6 +271,8 @@ void parse_expect(struct reader *reader, const cJSON *expect, struct test_case *
             reader_error(reader, json, message("cases.expect-scalar", "name", datum->name, NULL));
         else if (cJSON_IsString(json) && strcmp(json->valuestring, "reference") == 0)
             datum->from_reference = test->needs_reference = true;
+        else if (parse_names_validator(json))
+            datum->is_validated = test->needs_validator = true;
         else if (!cJSON_IsArray(json))
             reader_error(reader, json, message("cases.expect-shape", NULL));
         else if (given != datum->count)

@@ -12,5 +12,7 @@ void parse_expect(struct reader *reader, const cJSON *expect, struct test_case *
 /* NULL, with an error, when the case has no such entry. */
 struct datum *parse_datum_name(struct reader *reader, const cJSON *node, const char *name,
                                struct test_case *test);
+/* Whether the value is the word "validator". */
+bool parse_names_validator(const cJSON *node);
 
 #endif

@@ -148,7 +148,7 @@ static void learn_outputs(struct inquiry *inquiry, const struct case_run *run)
     const struct test_case *test = run->test;
     struct image inputs[MOST_DATA];
     data_make(test, DATA_POISON, inputs);
-    bool is_possible = !test->printed;
+    bool is_possible = !case_expects_text_or_files(test);
     for (size_t i = 0; is_possible && i < test->datum_count; i++) {
         const struct datum *datum = &test->data[i];
         const uint8_t *bytes = run->images[i].bytes;

@@ -16,9 +16,8 @@
 static const struct process_limits reference_limits = {
     .cpu_seconds = 30, .wall_ms = 300 * 1000, .memory_bytes = 4ULL << 30, .output_bytes = 16 << 20};
 
-/* The path of a program of the reference and `text`, or NULL with the reason in `error`. */
-static char *compile(const struct toolchain *toolchain, const char *reference_path,
-                     const char *text, const volatile sig_atomic_t *cancel, char **error)
+char *reference_compile(const struct toolchain *toolchain, const char *reference_path,
+                        const char *text, const volatile sig_atomic_t *cancel, char **error)
 {
     char *data = place_of_data("");
     char *path = path_absolute(reference_path);
@@ -40,31 +39,43 @@ static char *compile(const struct toolchain *toolchain, const char *reference_pa
 }
 
 char *reference_parameters(const struct toolchain *toolchain, const char *path,
-                           const volatile sig_atomic_t *cancel, struct words *names)
+                           const char *function, const volatile sig_atomic_t *cancel,
+                           struct words *names)
 {
     /* Taking its address keeps the function in the program even if it is static. */
-    static const char text[] = "#ifndef reference\n"
-                               "void (*cutor_reference)(void) = (void (*)(void))reference;\n"
-                               "#endif\n"
-                               "int __wrap_main(void) { return 0; }\n";
+    char *text = xasprintf("#ifndef %s\n"
+                           "void (*cutor_function)(void) = (void (*)(void))%s;\n"
+                           "#endif\n"
+                           "int __wrap_main(void) { return 0; }\n",
+                           function, function);
     char *error = NULL;
-    char *program = compile(toolchain, path, text, cancel, &error);
+    char *program = reference_compile(toolchain, path, text, cancel, &error);
     if (program)
-        parameters_read(program, names);
+        parameters_read(program, function, names);
     free(program);
+    free(text);
     return error;
+}
+
+bool reference_is_called(const struct case_set *set)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->cases[i].needs_reference)
+            return true;
+    }
+    return false;
 }
 
 char *reference_build(struct check *check)
 {
     const struct judge_request *request = check->request;
     const struct case_set *set = request->cases;
-    if (!case_set_needs_reference(set))
+    if (!reference_is_called(set))
         return NULL;
     if (!request->reference_path)
         return message("judge.no-reference", NULL);
-    char *error = reference_parameters(check->toolchain, request->reference_path, request->cancel,
-                                       &check->reference_parameters);
+    char *error = reference_parameters(check->toolchain, request->reference_path, "reference",
+                                       request->cancel, &check->reference_parameters);
     if (error)
         return error;
     struct harness_functions functions = {0};
@@ -78,7 +89,7 @@ char *reference_build(struct check *check)
     char *calls = harness_source(&functions);
     char *text = xasprintf(HARNESS_INCLUDE "%s", calls);
     check->reference =
-        compile(check->toolchain, request->reference_path, text, request->cancel, &error);
+        reference_compile(check->toolchain, request->reference_path, text, request->cancel, &error);
     free(text);
     free(calls);
     words_done(&functions.statements);
@@ -109,8 +120,8 @@ bool reference_order_may_be_lost(const struct toolchain *toolchain, const char *
     struct words parameters = {0};
     bool may_be_lost = false;
     /* If it does not compile, judging says so. */
-    char *error = path && case_set_needs_reference(set)
-                      ? reference_parameters(toolchain, path, NULL, &parameters)
+    char *error = path && reference_is_called(set)
+                      ? reference_parameters(toolchain, path, "reference", NULL, &parameters)
                       : NULL;
     for (size_t i = 0; path && !error && i < set->count; i++)
         may_be_lost |= reference_depends_on_order(&parameters, &set->cases[i]) &&
@@ -142,10 +153,12 @@ static char *find_overrun(const struct test_case *test, const struct image *imag
     return NULL;
 }
 
-static char *run_in(const char *folder, const struct check *check,
-                    const struct harness_question *question)
+char *reference_ask(const struct check *check, const char *program, const char *folder,
+                    const struct harness_question *question, struct text *printed)
 {
-    struct process_request request = {.arguments = WORDS(check->reference, CALLS_OPTION),
+    if (!harness_ask(question, folder))
+        return xstrdup(strerror(errno));
+    struct process_request request = {.arguments = WORDS(program, CALLS_OPTION),
                                       .environment = (const char *const[]){NULL},
                                       .folder = folder,
                                       .limits = reference_limits,
@@ -156,6 +169,8 @@ static char *run_in(const char *folder, const struct check *check,
     char *reason = harness_read_answer(question, folder, &unused)
                        ? find_overrun(question->test, question->images)
                        : explain_end(&result);
+    if (printed)
+        text_add(printed, text_string(&result.output));
     free(unused);
     process_result_done(&result);
     return reason;
@@ -175,8 +190,8 @@ char *reference_run(const struct check *check, const struct test_case *test,
         .call_count = 1};
     data_make(test, 0, images);
     char *folder = folder_make_temporary();
-    char *reason = folder && harness_ask(&question, folder) ? run_in(folder, check, &question)
-                                                            : xstrdup(strerror(errno));
+    char *reason = folder ? reference_ask(check, check->reference, folder, &question, NULL)
+                          : xstrdup(strerror(errno));
     char *error =
         reason ? message("judge.reference-failed", "case", test->name, "reason", reason, NULL)
                : NULL;

@@ -4,13 +4,23 @@
 #define CUTOR_JUDGE_REFERENCE_H
 
 #include "checker/judge/check.h"
+#include "checker/judge/harness.h"
 
 char *reference_build(struct check *check); /* does nothing where no case needs it */
 char *reference_run(const struct check *check, const struct test_case *test,
                     struct image images[MOST_DATA]);
-/* Adds the names of the parameters of reference() in the file at `path`. `cancel` may be NULL. */
+bool reference_is_called(const struct case_set *set); /* reference(), that is */
+/* Adds the names of the parameters of `function` in the file at `path`. `cancel` may be NULL. */
 char *reference_parameters(const struct toolchain *toolchain, const char *path,
-                           const volatile sig_atomic_t *cancel, struct words *names);
+                           const char *function, const volatile sig_atomic_t *cancel,
+                           struct words *names);
+
+/* The path of a program of that file and `text`, or NULL with the reason in `error`. */
+char *reference_compile(const struct toolchain *toolchain, const char *reference_path,
+                        const char *text, const volatile sig_atomic_t *cancel, char **error);
+/* Has such a program make the question's calls in `folder`. `printed` may be NULL. */
+char *reference_ask(const struct check *check, const char *program, const char *folder,
+                    const struct harness_question *question, struct text *printed);
 
 /* Whether the order of the keys in the case's `data` decides what the reference computes. */
 bool reference_depends_on_order(const struct words *parameters, const struct test_case *test);

@@ -12,7 +12,11 @@ static bool has_written_expectation(const struct test_case *test)
         if (test->data[i].expected)
             return true;
     }
-    return test->printed != NULL;
+    for (size_t i = 0; i < test->expected_files.count; i++) {
+        if (test->expected_files.items[i].path)
+            return true;
+    }
+    return test->printed || test->printed_among;
 }
 
 static bool takes_secret(const struct test_case *test, const struct datum *datum)

@@ -55,6 +55,7 @@ void report_done(struct report *report)
     for (size_t i = 0; i < report->case_count; i++) {
         free(report->cases[i].name);
         free(report->cases[i].output);
+        free(report->cases[i].deductions);
     }
     free(report->cases);
     free(report->file);

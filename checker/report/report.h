@@ -9,6 +9,12 @@
 
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_ERROR };
 
+/* What one kind of finding cost a case, by the lesson's rubric. */
+struct deduction {
+    enum finding_kind kind;
+    double share, points; /* the points are at most those that were left */
+};
+
 struct case_result {
     char *name;
     enum verdict verdict;
@@ -16,6 +22,8 @@ struct case_result {
     double points, max_points;
     char *output;                      /* what it printed, or NULL */
     size_t first_launch, launch_count; /* its part of the report's launches */
+    struct deduction *deductions;
+    size_t deduction_count;
 };
 
 /* Of a whole program whose output was kept. It is for the screen, and no part of the JSON. */

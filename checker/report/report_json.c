@@ -51,6 +51,31 @@ static bool read_verdict(const cJSON *json, enum verdict *verdict)
     return false;
 }
 
+static void write_deductions(cJSON *json, const struct case_result *result)
+{
+    cJSON *list = result->deduction_count ? cJSON_AddArrayToObject(json, "deductions") : NULL;
+    for (size_t i = 0; i < result->deduction_count; i++) {
+        cJSON *item = append_object(list);
+        json_add_text(item, "kind", finding_kind_name(result->deductions[i].kind));
+        cJSON_AddNumberToObject(item, "share", result->deductions[i].share);
+        cJSON_AddNumberToObject(item, "points", result->deductions[i].points);
+    }
+}
+
+static bool read_deductions(const cJSON *json, struct case_result *result)
+{
+    bool valid = true;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, json_get(json, "deductions")) {
+        struct deduction *deduction = APPEND(result->deductions, result->deduction_count);
+        deduction->share = cJSON_GetNumberValue(json_get(item, "share"));
+        deduction->points = cJSON_GetNumberValue(json_get(item, "points"));
+        valid &= finding_kind_from_name(json_string(item, "kind", ""), &deduction->kind) &&
+                 deduction->share >= 0 && deduction->points >= 0;
+    }
+    return valid;
+}
+
 static void write_case(cJSON *json, const struct case_result *result)
 {
     json_add_text(json, "name", result->name);
@@ -58,6 +83,7 @@ static void write_case(cJSON *json, const struct case_result *result)
     cJSON_AddBoolToObject(json, "hidden", result->hidden);
     cJSON_AddNumberToObject(json, "points", result->points);
     cJSON_AddNumberToObject(json, "max_points", result->max_points);
+    write_deductions(json, result);
     write_optional_text(json, "output", result->output);
     json_add_integer(json, "first_launch", (int64_t)result->first_launch);
     json_add_integer(json, "launch_count", (int64_t)result->launch_count);
@@ -72,8 +98,8 @@ static bool read_case(const cJSON *json, struct case_result *result, size_t laun
     result->output = read_text(json, "output", NULL);
     result->first_launch = (size_t)json_integer(json, "first_launch", 0);
     result->launch_count = (size_t)json_integer(json, "launch_count", 0);
-    return read_verdict(json, &result->verdict) && result->points >= 0 && result->max_points >= 0 &&
-           result->first_launch <= launches &&
+    return read_deductions(json, result) && read_verdict(json, &result->verdict) &&
+           result->points >= 0 && result->max_points >= 0 && result->first_launch <= launches &&
            result->launch_count <= launches - result->first_launch;
 }
 

@@ -76,6 +76,10 @@ static void pack_case(struct packet *packet, struct case_result *result)
     packet_owned_string(packet, &result->output);
     PACKET_FIELD(packet, result->first_launch);
     PACKET_FIELD(packet, result->launch_count);
+    PACKET_FIELD(packet, result->deduction_count);
+    void *deductions = result->deductions;
+    packet_owned_block(packet, &deductions, result->deduction_count * sizeof *result->deductions);
+    result->deductions = deductions;
 }
 
 static void pack_timing(struct packet *packet, struct timing *timing)

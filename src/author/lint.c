@@ -127,10 +127,11 @@ static const cJSON *data_of(const cJSON *cases, size_t index)
 static void check_binding(struct reader *reader, const struct toolchain *toolchain,
                           const struct lesson *lesson, const cJSON *cases)
 {
-    if (!toolchain || !case_set_needs_reference(lesson->cases))
+    if (!toolchain || !reference_is_called(lesson->cases))
         return;
     struct words parameters = {0};
-    char *error = reference_parameters(toolchain, lesson->reference_path, NULL, &parameters);
+    char *error =
+        reference_parameters(toolchain, lesson->reference_path, "reference", NULL, &parameters);
     struct text names = {0};
     for (size_t i = 0; i < parameters.count; i++)
         text_addf(&names, i ? ", %s" : "%s", parameters.items[i]);

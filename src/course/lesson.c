@@ -155,14 +155,15 @@ static void read_exercise(struct reader *reader, struct lesson *lesson, const ch
     const cJSON *node = reader_field(reader, reader->root, "exercise", REQUIRED);
     if (!reader_object(reader, node,
                        (const char *const[]){"task", "hints", "advice", "answer", "flags",
-                                             "require", "cases", "timing", NULL}))
+                                             "require", "cases", "timing", "deductions", NULL}))
         return;
     lesson->task = reader_prose(reader, reader_field(reader, node, "task", REQUIRED));
     lesson->hints = reader_prose_list(reader, reader_field(reader, node, "hints", OPTIONAL),
                                       &lesson->hint_count);
     read_advice(reader, lesson, reader_field(reader, node, "advice", OPTIONAL));
     handout_read(reader, lesson, course_folder, node);
-    struct case_set *cases = case_set_parse(reader, node);
+    struct case_folders folders = {.course = course_folder, .data = kernel_file(lesson, "data")};
+    struct case_set *cases = case_set_parse(reader, node, &folders);
     char *trouble = cases ? secret_apply(lesson, cases) : NULL;
     if (trouble)
         reader_report(reader, SEVERITY_ERROR, node, trouble);

@@ -66,6 +66,7 @@ static void add_cases(struct styled *out, const struct report *report)
                  message(result->verdict == VERDICT_ERROR ? "feedback.open-case" : key, "case",
                          result->name, "points", POINTS(result->points), "most",
                          POINTS(result->max_points), NULL));
+        report_view_deductions(out, result);
     }
 }
 

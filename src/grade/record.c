@@ -72,8 +72,9 @@ static void hash_key_order(struct hash *hash, const struct toolchain *toolchain,
     const struct case_set *set = lesson->cases;
     struct words parameters = {0};
     /* If it does not compile, judging says so. */
-    if (case_set_needs_reference(set))
-        free(reference_parameters(toolchain, lesson->reference_path, NULL, &parameters));
+    if (reference_is_called(set))
+        free(reference_parameters(toolchain, lesson->reference_path, "reference", NULL,
+                                  &parameters));
     for (const struct test_case *test = set->cases; test < set->cases + set->count; test++) {
         if (!reference_depends_on_order(&parameters, test))
             continue;
@@ -81,6 +82,15 @@ static void hash_key_order(struct hash *hash, const struct toolchain *toolchain,
             hash_add_bytes(hash, &(uint8_t){(uint8_t)test->data[i].written_at}, 1);
     }
     words_done(&parameters);
+}
+
+static void hash_case_files(struct hash *hash, const struct case_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        struct hash_name name;
+        if (files->items[i].path && hash_of_file(files->items[i].path, &name))
+            hash_add(hash, name.hex);
+    }
 }
 
 /* Prose decides nothing, so correcting it costs no second judging. */
@@ -92,6 +102,12 @@ static struct hash hash_lesson(const struct toolchain *toolchain, const struct l
     cJSON *json = bytes ? json_parse(bytes, length, NULL) : NULL;
     hash_sorted(&hash, json_get(json_get(json, "exercise"), "cases"));
     hash_sorted(&hash, json_get(json_get(json, "exercise"), "require"));
+    if (lesson->cases->rubric.kinds)
+        hash_sorted(&hash, json_get(json_get(json, "exercise"), "deductions"));
+    for (size_t i = 0; i < lesson->cases->count; i++) {
+        hash_case_files(&hash, &lesson->cases->cases[i].files);
+        hash_case_files(&hash, &lesson->cases->cases[i].expected_files);
+    }
     hash_key_order(&hash, toolchain, lesson);
     char **names = folder_list(lesson->kernels_path);
     for (char **name = names; name && *name; name++) {

@@ -59,6 +59,16 @@ static cJSON *step_to_json(const struct test_case *test, const struct step *step
     return json;
 }
 
+/* A file is given by the path of the course's copy. */
+static void add_files(cJSON *json, const char *key, const struct case_files *files)
+{
+    cJSON *paths = files->count ? cJSON_AddObjectToObject(json, key) : NULL;
+    for (size_t i = 0; i < files->count; i++) {
+        const struct case_file *file = &files->items[i];
+        json_add_text(paths, file->name, file->path ? file->path : "validator");
+    }
+}
+
 cJSON *case_to_json(const struct test_case *test, const struct capture *expected)
 {
     struct image images[MOST_DATA] = {0};
@@ -76,6 +86,8 @@ cJSON *case_to_json(const struct test_case *test, const struct capture *expected
         add_datum(data, datum, &images[i]);
         if (values)
             cJSON_AddItemToObject(expect, datum->name, values_to_json(datum, values));
+        if (datum->is_validated)
+            json_add_text(expect, datum->name, "validator");
         if (values && datum->unordered && cJSON_IsArray(unordered))
             cJSON_AddItemToArray(unordered, cJSON_CreateString(datum->name));
     }
@@ -84,6 +96,10 @@ cJSON *case_to_json(const struct test_case *test, const struct capture *expected
         cJSON_AddItemToArray(steps, step_to_json(test, &test->steps[i]));
     if (test->printed)
         json_add_text(json, "stdout", test->printed);
+    if (test->printed_among)
+        json_add_text(json, "stdout_has", test->printed_among);
+    add_files(json, "files", &test->files);
+    add_files(json, "expect_files", &test->expected_files);
     cJSON_AddItemToObject(json, "unordered", unordered);
     cJSON *tolerance = cJSON_AddObjectToObject(json, "tolerance");
     cJSON_AddNumberToObject(tolerance, "absolute", test->tolerance.absolute);

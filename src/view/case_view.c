@@ -2,7 +2,10 @@
  * since a reference program may compute them. */
 #include "src/view/case_view.h"
 
+#include "checker/base/files.h"
 #include "checker/base/message.h"
+#include "checker/base/utf8.h"
+#include "checker/judge/compare_files.h"
 #include "checker/judge/data.h"
 
 #include <stdlib.h>
@@ -132,6 +135,46 @@ static void add_step(struct styled *out, const struct test_case *test, const str
     }
 }
 
+/* Each line is cut off at the edge, as a row of a matrix is. */
+static void add_file_start(struct styled *out, const char *text, size_t most_rows)
+{
+    size_t width = styled_drawing_width(out);
+    size_t room = width > 4 * INDENT ? width - 2 * INDENT - strlen("...") : 1;
+    for (size_t row = 0; *text && row <= most_rows; row++) {
+        struct styled_line line = {0};
+        size_t length = strcspn(text, "\n");
+        char *shown = utf8_for_terminal(text, length - (length && text[length - 1] == '\r'));
+        size_t fitting = row < most_rows ? utf8_fit(shown, room) : 0;
+        styled_line_addf(&line, ROLE_PLAIN, "%*s%.*s%s", 2 * INDENT, "", (int)fitting, shown,
+                         shown[fitting] ? "..." : "");
+        styled_push(out, &line);
+        free(shown);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void add_files(struct styled *out, const char *heading, const struct case_files *files,
+                      size_t most_rows)
+{
+    if (files->count)
+        add_heading(out, heading);
+    for (size_t i = 0; i < files->count; i++) {
+        const struct case_file *file = &files->items[i];
+        struct styled_line line = {0};
+        size_t length = 0;
+        char *bytes = file->path ? file_read(file->path, MOST_FILE_BYTES, &length) : NULL;
+        char *note = message(file->path ? "case.file" : "case.validated", "count",
+                             MESSAGE_NUMBER(length), "path", file->path, NULL);
+        styled_line_addf(&line, ROLE_STRONG, "%*s%s", INDENT, "", file->name);
+        styled_line_addf(&line, ROLE_FAINT, "  %s", note);
+        styled_wrap(out, WRAP_WORDS, NULL, NULL, &line);
+        if (bytes && compare_is_text(bytes, length))
+            add_file_start(out, bytes, most_rows);
+        free(note);
+        free(bytes);
+    }
+}
+
 static void add_expected(struct styled *out, const struct test_case *test,
                          const struct capture *expected, size_t most_rows)
 {
@@ -139,13 +182,21 @@ static void add_expected(struct styled *out, const struct test_case *test,
     bool has_heading = false;
     for (const struct datum *datum = test->data; datum < test->data + test->datum_count; datum++) {
         const void *values = capture_expected_values(expected, datum->name);
-        if (!values)
+        if (!values && !datum->is_validated)
             continue;
         if (!has_heading)
             add_heading(out, "case.expected");
         has_heading = true;
-        add_declaration(out, datum, datum->unordered ? "case.any-order" : NULL);
-        add_values(out, datum, values, most_rows);
+        const char *note = datum->unordered ? "case.any-order" : NULL;
+        add_declaration(out, datum, values ? note : "case.validated");
+        if (values)
+            add_values(out, datum, values, most_rows);
+    }
+    add_files(out, "case.expected-files", &test->expected_files, most_rows);
+    if (test->printed_among) {
+        add_heading(out,
+                    test->printed_unordered ? "case.prints-among-any-order" : "case.prints-among");
+        add_lines(out, test->printed_among);
     }
     if (test->printed) {
         add_heading(out, test->printed_unordered ? "case.prints-any-order" : "case.prints");
@@ -167,5 +218,6 @@ void case_view_add(struct styled *out, const struct test_case *test, const struc
     for (size_t i = 0; i < test->step_count; i++)
         add_step(out, test, &test->steps[i]);
     add_inputs(out, test, most_rows);
+    add_files(out, "case.files", &test->files, most_rows);
     add_expected(out, test, expected, most_rows);
 }

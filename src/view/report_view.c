@@ -3,9 +3,12 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
+#include "checker/base/text.h"
 #include "src/view/mark.h"
 #include "src/view/quote.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -74,6 +77,32 @@ void report_view_verdict(struct styled *out, const struct report_view *view)
         styled_paragraph(out, 2, ROLE_FAINT, report->note);
 }
 
+static char *print_amount(double amount)
+{
+    return xasprintf("%.15g", round(amount * 100) / 100);
+}
+
+void report_view_deductions(struct styled *out, const struct case_result *result)
+{
+    if (!result->deduction_count)
+        return;
+    char *most = print_amount(result->max_points), *left = print_amount(result->points);
+    struct text costs = {0};
+    for (size_t i = 0; i < result->deduction_count; i++) {
+        const struct deduction *deduction = &result->deductions[i];
+        char *cost = print_amount(deduction->points), *share = print_amount(deduction->share * 100);
+        text_addf(&costs, " - %s (%s, %s%%)", cost, finding_kind_name(deduction->kind), share);
+        free(share);
+        free(cost);
+    }
+    styled_say(
+        out, 4, ROLE_PLAIN,
+        message("report.deductions", "most", most, "costs", costs.data, "points", left, NULL));
+    text_done(&costs);
+    free(left);
+    free(most);
+}
+
 void report_view_cases(struct styled *out, const struct report_view *view)
 {
     static const enum mark marks[] = {
@@ -85,9 +114,11 @@ void report_view_cases(struct styled *out, const struct report_view *view)
         return;
     if (report->case_count)
         styled_gap(out);
-    for (size_t i = 0; i < report->case_count; i++)
+    for (size_t i = 0; i < report->case_count; i++) {
         mark_say(out, 2, marks[report->cases[i].verdict], ROLE_PLAIN,
                  xstrdup(report->cases[i].name));
+        report_view_deductions(out, &report->cases[i]);
+    }
 }
 
 /* As compilers write it, so that editors and terminals can jump there. */

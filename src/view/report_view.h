@@ -24,6 +24,8 @@ void report_view_all(struct styled *out, const struct report_view *view);
 /* Its parts. */
 void report_view_verdict(struct styled *out, const struct report_view *view);
 void report_view_cases(struct styled *out, const struct report_view *view);
+/* The sum that gives the points of a case with deductions. */
+void report_view_deductions(struct styled *out, const struct case_result *result);
 void report_view_findings(struct styled *out, const struct report_view *view);
 void report_view_finding(struct styled *out, const struct report_view *view,
                          const struct finding *finding);

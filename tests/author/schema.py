@@ -113,6 +113,8 @@ def check_variants() -> None:
     Path("files").mkdir()
     for name in ("demo.cu", "solution.cu", "naive.cu", "baseline.cu", "reference.c"):
         Path("files", name).touch()
+    Path("files/data").mkdir()
+    Path("files/data/in").touch()
     for number, (_, lesson) in enumerate(cases):
         Path(f"course/lessons/v{number}.json").write_text(
             json.dumps(lesson), encoding="utf-8"

@@ -24,7 +24,7 @@ static inline struct case_set *exercise_parse(const char *quoted, struct arena *
                             .bytes = text,
                             .length = strlen(text),
                             .root = json_parse(text, strlen(text), NULL)};
-    struct case_set *set = reader.root ? case_set_parse(&reader, reader.root) : NULL;
+    struct case_set *set = reader.root ? case_set_parse(&reader, reader.root, NULL) : NULL;
     for (size_t i = 0; i < list.count; i++) {
         const char *field = list.items[i].field, *dot = strrchr(field, '.');
         const char *key = dot ? dot + 1 : field;

@@ -206,11 +206,19 @@ static void printed_text_compares_as_documented(void **state)
          "1.25\n1.499\n", NULL},
         {STEP ", 'stdout': ['1', '01'], 'unordered': true", "01\n1\n", NULL},
         {STEP ", 'stdout': 'x=1.00'", "x=1.0", "should be \"x=1.00\""},
+        {STEP ", 'stdout': ['a', 'b']", "a\ndebug\nb\n", "this case allows no others"},
+        {STEP ", 'stdout_has': ['a', 'b']", "x\na \r\ny\nb\nz", NULL},
+        {STEP ", 'stdout_has': ['a', 'b']", "b\na\n", "before a line that must come first"},
+        {STEP ", 'stdout_has': ['a', 'b'], 'unordered': true", "x\nb\na\n", NULL},
+        {STEP ", 'stdout_has': ['a', 'a']", "a\n", "lacks the line \"a\""},
+        {STEP ", 'stdout_has': 'PASSED'", "NOT PASSED\n", "Other text stands before it"},
+        {STEP ", 'stdout_has': 'sum is 4'", "sum is 40\n", "nearest line is \"sum is 40\""},
+        {STEP ", 'stdout_has': 'x 1.0', 'tolerance': {'absolute': 0.1}", "t 9\nx 1.05\n", NULL},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         struct finding_list findings = {0};
-        bool agree =
-            compare_printed(parse_case(rows[i][0]), rows[i][1], strlen(rows[i][1]), &findings);
+        bool agree = compare_printed(parse_case(rows[i][0]),
+                                     (struct contents){rows[i][1], strlen(rows[i][1])}, &findings);
         expect_comparison(agree, &findings, rows[i][2]);
     }
 }

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PRINT_LIMIT = 4 << 20 };
+
 enum { TIME_LIMIT_SECONDS = 60, MOST_TRIES = 4 };
 
 struct trial {
@@ -37,7 +39,7 @@ static void start_stopwatch(const struct trial *trial, const char *folder,
                                           .environment = words_list(&environment),
                                           .folder = folder,
                                           .limits = {.wall_ms = TIME_LIMIT_SECONDS * 1000,
-                                                     .output_bytes = CHECK_PRINT_LIMIT},
+                                                     .output_bytes = PRINT_LIMIT},
                                           .cancel = trial->check->request->cancel},
                 result);
     words_done(&environment);

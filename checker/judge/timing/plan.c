@@ -3,6 +3,7 @@
 
 #include "checker/base/message.h"
 #include "checker/base/words.h"
+#include "checker/judge/parse_data.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -81,7 +82,7 @@ static void refuse_untimable(struct reader *reader, const cJSON *json)
     bool is_verified = false;
     cJSON_ArrayForEach (item, json_get(json, "expect")) {
         is_verified |= cJSON_IsString(item) && strcmp(item->valuestring, "reference") == 0;
-        if (cJSON_IsArray(item))
+        if (cJSON_IsArray(item) || parse_names_validator(item))
             reader_error(reader, item, message("timing.bad-expect", NULL));
     }
     if (!is_verified)
@@ -97,7 +98,7 @@ static const struct case_set *cases_at(struct reader *reader, cJSON *cases, uint
     for (const cJSON *json = cases->child; json; json = json->next)
         refuse_untimable(reader, json);
     if (reader->errors == errors)
-        cases_parse(reader, cases, DATA_OF_ANY_SIZE, set);
+        cases_parse(reader, cases, DATA_OF_ANY_SIZE, NULL, set);
     return reader->errors == errors ? set : NULL;
 }
 
