@@ -30,7 +30,10 @@ static char *find_kernel(const struct sim_kernel_info *kernels, size_t count,
             continue;
         }
         named = kernel;
-        if (signature_fits(kernel, test, step)) {
+        /* Two files may each have a kernel of this name. The file under test comes first. */
+        bool is_elsewhere = fitting && (strcmp(fitting->symbol, kernel->symbol) == 0 ||
+                                        (fitting->line && !kernel->line));
+        if (!is_elsewhere && signature_fits(kernel, test, step)) {
             fitting = kernel;
             fitting_count++;
         }

@@ -16,6 +16,9 @@ bool check_compile(struct check *check, enum build_kind kind, unsigned architect
 {
     struct build_request request = {.kind = kind,
                                     .source_path = check->request->source_path,
+                                    .other_sources = check->request->other_sources,
+                                    .include_folders = check->request->include_folders,
+                                    .flags = check->request->flags,
                                     .architecture = architecture,
                                     .sandboxed = check->request->sandboxed,
                                     .also_readable = check->request->also_readable,

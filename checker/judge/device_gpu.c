@@ -57,11 +57,15 @@ static void report_outcome(struct case_run *run, struct gpu_outcome *outcome)
     free(outcome->reason);
 }
 
-static bool launch_on_gpu(void *self, const struct step *steps, size_t count)
+static const char *cubin_of(const struct case_run *run, const struct step *step)
 {
-    struct case_run *run = self;
+    return build_cubin_with(&run->check->cubin, run->check->symbols[step->number]);
+}
+
+static bool launch_from_one_cubin(struct case_run *run, const struct step *steps, size_t count)
+{
     struct gpu_launch *launches = xcalloc(count, sizeof(*launches));
-    struct gpu_job job = {.cubin_path = run->check->cubin.path,
+    struct gpu_job job = {.cubin_path = cubin_of(run, steps),
                           .buffer_count = run->test->datum_count,
                           .launches = launches,
                           .launch_count = count,
@@ -76,6 +80,20 @@ static bool launch_on_gpu(void *self, const struct step *steps, size_t count)
     report_outcome(run, &outcome);
     free(launches);
     return outcome.end == GPU_FINISHED;
+}
+
+/* Each file has a cubin of its own, and a job loads only one. */
+static bool launch_on_gpu(void *self, const struct step *steps, size_t count)
+{
+    struct case_run *run = self;
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        if (end < count && cubin_of(run, &steps[end]) == cubin_of(run, &steps[first]))
+            continue;
+        if (!launch_from_one_cubin(run, &steps[first], end - first))
+            return false;
+        first = end;
+    }
+    return true;
 }
 
 static bool run_host_code_on_gpu(void *self, const struct step *steps, size_t count)

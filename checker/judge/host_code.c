@@ -53,7 +53,7 @@ static char *build_harness(const struct check *check, char **error)
     char *object =
         build_support(&(struct support_request){.toolchain = check->toolchain,
                                                 .text = HARNESS_INCLUDE,
-                                                .options = WORDS("-iquote", data, "-I",
+                                                .options = WORDS("-g0", "-iquote", data, "-I",
                                                                  check->toolchain->include),
                                                 .cancel = check->request->cancel},
                       error);

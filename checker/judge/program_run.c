@@ -95,6 +95,7 @@ void program_run(const struct toolchain *toolchain, unsigned architecture,
     struct remote *simulator = request->on_gpu ? NULL : remote_start(false, NULL);
     struct build_request build = {.kind = simulator ? BUILD_SIM_PROGRAM : BUILD_GPU_PROGRAM,
                                   .source_path = request->source_path,
+                                  .other_sources = request->other_sources,
                                   .include_folders = request->include_folders,
                                   .defines = request->defines,
                                   .architecture = architecture,

@@ -1,6 +1,8 @@
 /* Reads one token of PTX at a time. */
 #include "checker/ptx/lexer.h"
 
+#include "checker/base/text.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,4 +98,25 @@ struct token lexer_next(struct lexer *lexer)
     token.length = (size_t)(at - token.text);
     lexer->rest = at;
     return token;
+}
+
+/* The compiler writes a path's unusual bytes as C does. */
+char *lexer_read_string(const char *text, size_t *length)
+{
+    struct text string = {0};
+    const char *at = text;
+    while (*at && *at != '"') {
+        bool escaped = at[0] == '\\' && at[1];
+        at += escaped;
+        if (!escaped || *at < '0' || *at > '7') {
+            text_add_char(&string, *at++);
+            continue;
+        }
+        unsigned byte = 0;
+        for (int digits = 0; digits < 3 && *at >= '0' && *at <= '7'; digits++)
+            byte = byte * 8 + (unsigned)(*at++ - '0');
+        text_add_char(&string, (char)byte);
+    }
+    *length = (size_t)(at - text);
+    return text_take(&string);
 }

@@ -29,5 +29,8 @@ struct lexer {
 };
 
 struct token lexer_next(struct lexer *lexer);
+/* The string that starts at `text`, after its opening quote, without its escapes. The caller frees
+ * it. `length` gets how many bytes there are before the closing quote. */
+char *lexer_read_string(const char *text, size_t *length);
 
 #endif

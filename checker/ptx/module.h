@@ -1,4 +1,7 @@
-/* A PTX file as a tree, with every name resolved. It says nothing of what instructions mean. */
+/* A PTX file as a tree, with every name resolved. It says nothing of what instructions mean.
+ *
+ * The text may be several files, one after the other, which are then linked as nvlink would link
+ * them. Each is a unit, counted from 0, with its own file numbers and debug information. */
 #ifndef CUTOR_PTX_MODULE_H
 #define CUTOR_PTX_MODULE_H
 
@@ -47,6 +50,7 @@ struct ptx_variable {
     const char *name;
     enum ptx_space space;
     uint32_t index; /* among its function's if local or a parameter, else among the module's */
+    uint32_t unit;  /* that defines it */
     uint64_t size;
     uint32_t alignment, element_size;
     bool is_array, is_extern, is_float, address_taken;
@@ -87,6 +91,7 @@ struct ptx_registers {
 struct ptx_function {
     const char *name;
     bool is_kernel, has_body, address_taken;
+    uint32_t unit;
     uint32_t max_threads; /* 0: no bound */
     /* Results first, then parameters, then what the body declares. */
     struct ptx_variable **variables;
@@ -104,6 +109,7 @@ struct ptx_function {
 struct ptx_file {
     uint32_t number;
     const char *path;
+    uint32_t unit;
 };
 
 /* A `.section` of debug information. Its text is left for checker/source, which reads it if asked.
@@ -111,6 +117,7 @@ struct ptx_file {
 struct ptx_section {
     const char *name; /* ".debug_info" */
     const char *text; /* between the braces */
+    uint32_t unit;
 };
 
 struct ptx_module {
@@ -123,6 +130,7 @@ struct ptx_module {
     size_t file_count;
     struct ptx_section *sections;
     size_t section_count;
+    uint32_t unit_count;
 };
 
 struct ptx_error {

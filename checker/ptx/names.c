@@ -8,8 +8,20 @@
 char *demangle(const char *symbol, char *buffer, size_t *length,
                int *status) __asm__("__cxa_demangle");
 
+/* In relocatable code, a static name follows "__nv_static_", a length, and the unit's own name. */
+static const char *without_unit(const char *symbol)
+{
+    static const char prefix[] = "__nv_static_";
+    if (strncmp(symbol, prefix, strlen(prefix)) != 0)
+        return symbol;
+    char *unit = NULL;
+    size_t length = strtoul(symbol + strlen(prefix), &unit, 10);
+    return length < strlen(unit) && length + 2 < strlen(unit) ? unit + length + 2 : symbol;
+}
+
 const char *names_signature(struct arena *arena, const char *symbol)
 {
+    symbol = without_unit(symbol);
     int status;
     char *spelled = strncmp(symbol, "_Z", 2) == 0 ? demangle(symbol, NULL, NULL, &status) : NULL;
     const char *signature = spelled ? arena_strdup(arena, spelled) : NULL;
@@ -37,5 +49,5 @@ const char *names_plain(struct arena *arena, const char *symbol)
         if (!brackets)
             angles += (last == '>') - (last == '<');
     }
-    return arena_strdup(arena, symbol);
+    return arena_strdup(arena, without_unit(symbol));
 }

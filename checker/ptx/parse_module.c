@@ -48,11 +48,12 @@ static void function_done(struct ptx_function *function)
     free(function->labels);
 }
 
-/* A definition takes the place of its declaration, so that earlier calls find it. */
-static void declare_function(struct parser *parser, struct token name)
+/* A definition takes the place of its declaration, so that earlier calls find it. False when the
+ * name has a definition already. */
+static bool declare_function(struct parser *parser, struct token name)
 {
     struct ptx_module *module = parser->module;
-    uint64_t *slot = table_slot(&parser->functions, parser_key(name, 0));
+    uint64_t *slot = table_slot(&parser->functions, parser_new_key(parser, name));
     parser->function->name = arena_strndup(&module->arena, name.text, name.length);
     if (*slot && !module->functions[*slot - 1]->has_body) {
         parser->function->address_taken = module->functions[*slot - 1]->address_taken;
@@ -62,6 +63,7 @@ static void declare_function(struct parser *parser, struct token name)
         *APPEND(module->functions, module->function_count) = parser->function;
         *slot = *slot ? *slot : module->function_count;
     }
+    return module->functions[*slot - 1] == parser->function;
 }
 
 /* function = (".entry" | ".func" parameters?) NAME parameters? tuning (";" | scope) */
@@ -69,36 +71,18 @@ static void parse_function(struct parser *parser, bool is_kernel)
 {
     struct ptx_function *function = arena_alloc(&parser->module->arena, 1, sizeof *function);
     function->is_kernel = is_kernel;
+    function->unit = parser->unit;
     parser->function = function;
     function->result_count = is_kernel ? 0 : parse_parameters(parser);
-    declare_function(parser, parser_word(parser));
+    bool is_first = declare_function(parser, parser_word(parser));
     function->parameter_count = parse_parameters(parser);
     parse_tuning(parser);
     if (!parser_accept(parser, ";"))
         parse_body(parser);
+    /* Several units may each have the same template's code, and the first counts. */
+    function->has_body &= is_first;
     parser->function = NULL;
     parser->name_count = 0;
-}
-
-/* The compiler writes a path's unusual bytes as C does. */
-static const char *unescape(struct arena *arena, struct token string)
-{
-    char *path = arena_strndup(arena, string.text, string.length);
-    char *to = path;
-    for (const char *from = path; *from; to++) {
-        bool escaped = from[0] == '\\' && from[1];
-        from += escaped;
-        if (!escaped || *from < '0' || *from > '7') {
-            *to = *from++;
-            continue;
-        }
-        unsigned byte = 0;
-        for (int digits = 0; digits < 3 && *from >= '0' && *from <= '7'; digits++)
-            byte = byte * 8 + (unsigned)(*from++ - '0');
-        *to = (char)byte;
-    }
-    *to = '\0';
-    return path;
 }
 
 /* file = ".file" INTEGER STRING ("," INTEGER)* */
@@ -107,7 +91,10 @@ static void parse_file(struct parser *parser)
     struct ptx_module *module = parser->module;
     struct ptx_file *file = APPEND(module->files, module->file_count);
     file->number = (uint32_t)parser_integer(parser);
-    file->path = unescape(&module->arena, parser_take(parser));
+    file->unit = parser->unit;
+    char *path = lexer_read_string(parser_take(parser).text, &(size_t){0});
+    file->path = arena_strdup(&module->arena, path);
+    free(path);
     while (parser_accept(parser, ","))
         parser_integer(parser);
 }
@@ -124,22 +111,36 @@ static void parse_section(struct parser *parser)
         parser_fail(parser);
         return;
     }
-    *APPEND(module->sections, module->section_count) =
-        (struct ptx_section){arena_strndup(&module->arena, name.text, name.length),
-                             arena_strndup(&module->arena, start, (size_t)(end - start))};
+    *APPEND(module->sections, module->section_count) = (struct ptx_section){
+        arena_strndup(&module->arena, name.text, name.length),
+        arena_strndup(&module->arena, start, (size_t)(end - start)), parser->unit};
     for (const char *at = start; at < end; at++)
         parser->lexer.line += *at == '\n';
     parser->lexer.rest = end + 1;
     parser_take(parser);
 }
 
+static void start_unit(struct parser *parser)
+{
+    for (size_t i = 0; i < parser->private_name_count; i++) {
+        *table_slot(&parser->variables, parser->private_names[i]) = 0;
+        *table_slot(&parser->functions, parser->private_names[i]) = 0;
+    }
+    parser->private_name_count = 0;
+    parser->unit += parser->has_version;
+    parser->has_version = true;
+}
+
 static void parse_directive(struct parser *parser)
 {
     enum ptx_space space;
     bool is_extern = parser_accept(parser, ".extern");
-    if (parser_accept(parser, ".visible") || parser_accept(parser, ".weak") ||
-        parser_accept(parser, ".common"))
-        return;
+    parser->is_visible = is_extern;
+    while (parser_accept(parser, ".visible") || parser_accept(parser, ".weak") ||
+           parser_accept(parser, ".common"))
+        parser->is_visible = true;
+    if (parser_is(parser, ".version"))
+        start_unit(parser);
     if (parser_accept(parser, ".version") || parser_accept(parser, ".address_size") ||
         parser_accept(parser, ".target")) {
         do
@@ -174,6 +175,8 @@ struct ptx_module *ptx_parse(const char *text, struct ptx_error *error)
     table_done(&parser.functions);
     table_done(&parser.labels);
     free(parser.names);
+    free(parser.private_names);
+    module->unit_count = parser.unit + 1;
     free(parser.label_uses);
     if (!parser.failed)
         return module;

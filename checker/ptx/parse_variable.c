@@ -139,21 +139,21 @@ static void declare(struct parser *parser, struct ptx_variable *variable, struct
     if (function)
         parser_declare(parser, name, (struct ptx_operand){PTX_VARIABLE, .variable = variable}, 0);
     else
-        *table_slot(&parser->variables, parser_key(name, 0)) = module->variable_count;
+        *table_slot(&parser->variables, parser_new_key(parser, name)) = module->variable_count;
 }
 
-/* A variable that an earlier initial value refers to is declared before it is defined. */
+/* A variable is declared before it is defined when an earlier initial value or an earlier unit
+ * refers to it. Units may also declare it after its definition, or define it again weakly. */
 static struct ptx_variable *earlier_declaration(struct parser *parser, struct token name)
 {
     uint64_t found = parser->function ? 0 : table_get(&parser->variables, parser_key(name, 0));
-    struct ptx_variable *variable = found ? parser->module->variables[found - 1] : NULL;
-    return variable && !variable->initializer_count ? variable : NULL;
+    return found ? parser->module->variables[found - 1] : NULL;
 }
 
 /* variable = attributes NAME ("[" INTEGER? "]")* ("=" initializer)? */
 void parse_variable(struct parser *parser, enum ptx_space space, bool is_extern)
 {
-    struct ptx_variable parsed = {.space = space, .is_extern = is_extern};
+    struct ptx_variable parsed = {.space = space, .is_extern = is_extern, .unit = parser->unit};
     parse_attributes(parser, &parsed);
     struct token name = parser_word(parser);
     parsed.name = arena_strndup(&parser->module->arena, name.text, name.length);
@@ -166,7 +166,13 @@ void parse_variable(struct parser *parser, enum ptx_space space, bool is_extern)
         parser_expect(parser, "]");
     }
     struct ptx_variable *variable = earlier_declaration(parser, name);
-    if (variable && variable->space == space) {
+    if (variable && variable->space == space && !variable->is_extern &&
+        variable->unit != parser->unit) {
+        while (!parser_at_end(parser) && !parser_is(parser, ";"))
+            parser_take(parser);
+        return;
+    }
+    if (variable && variable->space == space && !variable->initializer_count) {
         parsed.index = variable->index;
         *variable = parsed;
     } else {

@@ -78,6 +78,14 @@ uint64_t parser_key(struct token name, uint64_t scope)
     return table_key_of(name.text, name.length, scope);
 }
 
+uint64_t parser_new_key(struct parser *parser, struct token name)
+{
+    uint64_t key = parser_key(name, 0);
+    if (!parser->is_visible)
+        *APPEND(parser->private_names, parser->private_name_count) = key;
+    return key;
+}
+
 void parser_declare(struct parser *parser, struct token name, struct ptx_operand meaning,
                     uint32_t range)
 {

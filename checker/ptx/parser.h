@@ -23,6 +23,11 @@ struct parser {
     struct ptx_error *error;
     struct ptx_module *module;
     struct table variables, functions; /* name to index + 1 */
+    uint32_t unit;
+    bool has_version;        /* a second `.version` starts the next unit */
+    bool is_visible;         /* to other units: said of the next function or variable */
+    uint64_t *private_names; /* the keys of what only this unit sees */
+    size_t private_name_count;
 
     struct ptx_function *function;
     struct local_name *names; /* innermost scope last */
@@ -48,6 +53,8 @@ void parser_skip_past(struct parser *parser, const char *mark);
 bool parser_at_end(const struct parser *parser);
 /* For the tables of names. The module is scope 0. */
 uint64_t parser_key(struct token name, uint64_t scope);
+/* The key under which a function or a variable of the module is about to be entered. */
+uint64_t parser_new_key(struct parser *parser, struct token name);
 /* In the innermost scope of the function. */
 void parser_declare(struct parser *parser, struct token name, struct ptx_operand meaning,
                     uint32_t range);

@@ -19,7 +19,13 @@ static void pack_code(struct packet *packet, struct device_code *code)
         packet_string(packet, &modules[i].path);
         packet_string(packet, &modules[i].toolkit);
     }
-    packet_string(packet, &code->text);
+    struct source_text *files = packet_array(packet, code->files, &code->file_count, sizeof *files);
+    code->files = files;
+    for (size_t i = 0; i < code->file_count; i++) {
+        packet_string(packet, &files[i].compiled_path);
+        packet_string(packet, &files[i].text);
+    }
+    packet_string(packet, &code->toolkit);
     PACKET_FIELD(packet, code->cuda_major);
 }
 

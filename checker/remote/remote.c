@@ -6,7 +6,6 @@
 #include "checker/base/message.h"
 #include "checker/base/words.h"
 #include "checker/remote/protocol.h"
-#include "checker/runtime/program.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -182,11 +181,22 @@ void remote_load(struct remote *remote, const struct device_code *code)
 void remote_load_build(struct remote *remote, const struct toolchain *toolchain,
                        const struct build *build)
 {
-    struct sim_source module = host_program_module(toolchain, build);
-    remote_load(remote, &(struct device_code){.modules = &module,
-                                              .module_count = 1,
-                                              .text = build->text,
+    const struct program_files *files = &build->files;
+    struct sim_source *modules = xcalloc(build->modules.count, sizeof *modules);
+    struct source_text *texts = xcalloc(files->count, sizeof *texts);
+    for (size_t i = 0; i < build->modules.count; i++)
+        modules[i] =
+            (struct sim_source){build->modules.items[i], build->compiled_path, toolchain->root};
+    for (size_t i = 0; i < files->count; i++)
+        texts[i] = (struct source_text){files->items[i].compiled_path, files->items[i].text};
+    remote_load(remote, &(struct device_code){.modules = modules,
+                                              .module_count = build->modules.count,
+                                              .files = texts,
+                                              .file_count = files->count,
+                                              .toolkit = toolchain->root,
                                               .cuda_major = toolchain->major});
+    free(texts);
+    free(modules);
 }
 
 bool remote_open(struct remote *remote, struct remote_limits limits, struct remote_hooks hooks)

@@ -93,6 +93,31 @@ void facts_remove_text(struct facts *facts, struct text_fact fact)
     make_room(facts, fact.name);
 }
 
+static bool is_line(const cJSON *item)
+{
+    return cJSON_IsNumber(item) && item->string &&
+           (strcmp(item->string, FACT_AT.name) == 0 || strstr(item->string, "line"));
+}
+
+void facts_rewrite_lines(struct facts *facts, char *(*rewrite)(void *self, unsigned *line),
+                         void *self)
+{
+    for (cJSON *item = facts ? facts->json.child : NULL, *next; item; item = next) {
+        next = item->next;
+        facts_rewrite_lines((struct facts *)item, rewrite, self);
+        if (!is_line(item))
+            continue;
+        char *name = xstrdup(item->string);
+        unsigned line = (unsigned)json_integer(&facts->json, name, 0);
+        char *text = rewrite(self, &line);
+        cJSON_SetNumberHelper(item, line);
+        if (text)
+            cJSON_ReplaceItemInObjectCaseSensitive(&facts->json, name, cJSON_CreateString(text));
+        free(text);
+        free(name);
+    }
+}
+
 int64_t facts_number(const struct facts *facts, struct number_fact fact, int64_t fallback)
 {
     return json_integer((const cJSON *)facts, fact.name, fallback);

@@ -58,6 +58,11 @@ cJSON *facts_add_list(struct facts *facts, struct list_fact fact);
 struct facts *facts_append(cJSON *list);
 void facts_remove_text(struct facts *facts, struct text_fact fact);
 
+/* Shows `rewrite` each line number, in phrases and lists too. It may change the number, or give a
+ * text to stand in its place, which is then freed. */
+void facts_rewrite_lines(struct facts *facts, char *(*rewrite)(void *self, unsigned *line),
+                         void *self);
+
 /* Each takes NULL, and gives the fallback or NULL for a fact that is absent. */
 int64_t facts_number(const struct facts *facts, struct number_fact fact, int64_t fallback);
 const char *facts_text(const struct facts *facts, struct text_fact fact, const char *fallback);

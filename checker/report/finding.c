@@ -177,8 +177,9 @@ char *finding_message(const struct finding *finding)
 {
     struct facts *facts = facts_copy(finding->facts);
     facts_add_number(facts, FACT_LINE, facts_number(facts, FACT_LINE, finding->line));
-    facts_add_number(facts, FACT_OTHER_LINE,
-                     facts_number(facts, FACT_OTHER_LINE, finding->other_line));
+    if (!facts_text(facts, FACT_OTHER_LINE_ELSEWHERE, NULL))
+        facts_add_number(facts, FACT_OTHER_LINE,
+                         facts_number(facts, FACT_OTHER_LINE, finding->other_line));
     char *text = facts_render(facts, facts_text(facts, FACT_WORDING, finding->code));
     text = add_sentence(text, facts_phrase(facts, FACT_LOCAL));
     text = add_sentence(text, facts_phrase(facts, FACT_OTHER_HEADER));

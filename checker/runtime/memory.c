@@ -73,7 +73,10 @@ static char *name_allocation(struct memory *memory, struct call *call)
     }
     if (memory->allocation_site_count == MOST_ALLOCATION_SITES)
         return NULL;
-    char *name = variable_allocated(call->context->setup->code->text, call->site.line, nth);
+    const struct device_code *code = call->context->setup->code;
+    size_t file = host_line_file(call->site.line);
+    char *name = variable_allocated(file < code->file_count ? code->files[file].text : NULL,
+                                    host_line_number(call->site.line), nth);
     *APPEND(memory->allocation_sites, memory->allocation_site_count) =
         (struct allocation_site){.site = call->site, .name = name};
     return xstrdup(name);

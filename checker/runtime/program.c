@@ -173,7 +173,7 @@ static void build_with_stubs(const struct toolchain *toolchain, struct build_req
     words_add_all(&link, request.link);
     words_take(&link, build_standin(toolchain, &request, &error));
     struct support_request support = {
-        .toolchain = toolchain, .text = stubs, .cancel = request.cancel};
+        .toolchain = toolchain, .text = stubs, .options = WORDS("-g0"), .cancel = request.cancel};
     if (!error && stubs)
         words_take(&link, build_support(&support, &error));
     request.link = words_list(&link);
@@ -209,11 +209,4 @@ void host_program_build(const struct toolchain *toolchain, const struct build_re
     text_done(&names);
     free(kept);
     free(path);
-}
-
-struct sim_source host_program_module(const struct toolchain *toolchain,
-                                      const struct build *program)
-{
-    return (struct sim_source){
-        .ptx = program->ptx, .path = program->compiled_path, .toolkit = toolchain->root};
 }

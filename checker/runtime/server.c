@@ -305,9 +305,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
                     .findings = findings,
                     .shared = shared,
                     .memory_limit = memory_limit},
-        .sites =
-            sites_new(setup->program_descriptor, (struct owners){setup->code->modules[0].path,
-                                                                 setup->code->modules[0].toolkit}),
+        .sites = sites_new(setup->program_descriptor, setup->code),
         .call = {.context = &server->context},
         .guards = {.mappings = &server->mappings},
         .memory = {.streams = &server->streams, .mappings = &server->mappings},

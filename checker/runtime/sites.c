@@ -2,6 +2,8 @@
 #include "checker/runtime/sites.h"
 
 #include "checker/base/alloc.h"
+#include "checker/base/files.h"
+#include "checker/base/words.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -11,39 +13,71 @@
 enum { REMEMBERED = 2039 };
 
 struct sites {
-    struct owners owners;
-    bool opened, has_unit;
+    const struct device_code *code;
+    bool opened;
     int descriptor;
     Dwarf *dwarf;
-    Dwarf_Die unit;
+    Dwarf_Die unit; /* that holds the address which is being looked up */
+    struct words paths;
     struct host_site remembered[REMEMBERED];
 };
 
-struct sites *sites_new(int executable, struct owners owners)
+struct sites *sites_new(int executable, const struct device_code *code)
 {
     struct sites *sites = xcalloc(1, sizeof *sites);
-    sites->owners = owners;
+    sites->code = code;
     sites->descriptor = executable;
     return sites;
 }
 
-/* nvcc puts the learner's object first, and everything that we link in comes after it. */
-static void open_unit(struct sites *sites)
+/* What we link in has no debug information, so every unit is the user's. */
+static bool find_unit(struct sites *sites, uint32_t address)
 {
+    if (!sites->opened)
+        sites->dwarf = dwarf_begin(sites->descriptor, DWARF_C_READ);
     sites->opened = true;
-    sites->dwarf = dwarf_begin(sites->descriptor, DWARF_C_READ);
     Dwarf_CU *unit = NULL;
-    while (sites->dwarf && !sites->has_unit &&
+    while (sites->dwarf &&
            dwarf_get_units(sites->dwarf, unit, &unit, NULL, NULL, &sites->unit, NULL) == 0) {
-        const char *name = dwarf_diename(&sites->unit);
-        sites->has_unit = name && strstr(name, ".cudafe1.");
+        if (dwarf_haspc(&sites->unit, address) == 1)
+            return true;
     }
+    return false;
 }
 
-static struct location locate(const struct sites *sites, const char *file, Dwarf_Word line)
+/* Each unit was compiled in a folder of its own, so only whole paths tell their files apart. */
+static const char *whole_path(struct sites *sites, const char *file)
 {
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(&sites->unit, DW_AT_comp_dir, &attribute));
+    if (file[0] == '/' || !folder)
+        return file;
+    char *path = path_join(folder, strncmp(file, "./", 2) == 0 ? file + 2 : file);
+    for (size_t i = 0; i < sites->paths.count; i++) {
+        if (strcmp(sites->paths.items[i], path) == 0) {
+            free(path);
+            return sites->paths.items[i];
+        }
+    }
+    words_take(&sites->paths, path);
+    return path;
+}
+
+/* On the host, each of the program's source files counts as the file under test. */
+static struct location locate(struct sites *sites, const char *file, Dwarf_Word line)
+{
+    const struct device_code *code = sites->code;
+    if (!file)
+        return (struct location){.line = (uint32_t)line};
+    file = whole_path(sites, file);
+    for (uint32_t i = 0; line && i < code->file_count; i++) {
+        if (code->files[i].compiled_path && strcmp(file, code->files[i].compiled_path) == 0)
+            return (struct location){
+                file, code->file_count > 1 ? host_line_in(i, (uint32_t)line) : (uint32_t)line,
+                .owner = OWNER_UNDER_TEST};
+    }
     return (struct location){file, (uint32_t)line,
-                             .owner = file ? owner_of(&sites->owners, file) : OWNER_SYSTEM};
+                             .owner = owner_of(&(struct owners){.toolkit = code->toolkit}, file)};
 }
 
 static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
@@ -91,9 +125,7 @@ static void enter_inlined_calls(struct sites *sites, struct host_site *site)
 static struct host_site read_site(struct sites *sites, uint32_t address)
 {
     struct host_site site = {.address = address};
-    if (!sites->opened)
-        open_unit(sites);
-    Dwarf_Line *row = sites->has_unit ? dwarf_getsrc_die(&sites->unit, address) : NULL;
+    Dwarf_Line *row = find_unit(sites, address) ? dwarf_getsrc_die(&sites->unit, address) : NULL;
     int line = 0;
     if (!row || dwarf_lineno(row, &line) != 0)
         return site;
@@ -125,5 +157,6 @@ void sites_free(struct sites *sites)
 {
     if (sites->dwarf)
         dwarf_end(sites->dwarf);
+    words_done(&sites->paths);
     free(sites);
 }

@@ -136,8 +136,11 @@ static bool within(struct sim_kernel *kernel, uint64_t bytes, uint64_t limit, co
 {
     if (bytes <= limit)
         return true;
+    struct location start = source_start_of(kernel->module->source, kernel->function);
+    bool is_elsewhere = start.owner == OWNER_USER;
     struct finding *finding = finding_add(&kernel->module->sim->findings, FINDING_COMPILE_ERROR,
-                                          SEVERITY_ERROR, code, NULL, kernel->info.line, 0, 1);
+                                          SEVERITY_ERROR, code, is_elsewhere ? start.file : NULL,
+                                          is_elsewhere ? start.line : kernel->info.line, 0, 1);
     if (finding) {
         facts_add_text(finding->facts, FACT_KERNEL, kernel->info.name);
         facts_add_number(finding->facts, FACT_BYTES, (int64_t)bytes);

@@ -27,8 +27,9 @@ static uint64_t key_of(const char *name, size_t length)
 static void add_symbol(struct debug_info *info, struct table *addresses,
                        const struct ptx_variable *variable)
 {
-    *table_slot(addresses, key_of(variable->name, strlen(variable->name))) =
-        SYMBOL_BASE + info->symbol_count;
+    if (variable->unit == info->unit)
+        *table_slot(addresses, key_of(variable->name, strlen(variable->name))) =
+            SYMBOL_BASE + info->symbol_count;
     *APPEND(info->symbols, info->symbol_count) = variable;
 }
 
@@ -39,6 +40,8 @@ static void choose_addresses(struct debug_info *info, const struct ptx_module *m
         add_symbol(info, addresses, module->variables[i]);
     for (size_t i = 0; i < module->function_count; i++) {
         const struct ptx_function *function = module->functions[i];
+        if (function->unit != info->unit)
+            continue;
         for (size_t k = 0; k < function->variable_count; k++)
             add_symbol(info, addresses, function->variables[k]);
         for (size_t k = 0; k < function->label_count; k++) {
@@ -96,7 +99,7 @@ static void assemble(struct text *image, const char *text, const struct table *a
 }
 
 /* The image is a header, the sections, their names, and then a header for each section. */
-static void write_image(struct text *image, const struct ptx_module *module,
+static void write_image(struct text *image, const struct ptx_module *module, uint32_t unit,
                         const struct table *addresses)
 {
     Elf64_Shdr headers[MAX_SECTIONS + 2] = {0};
@@ -110,8 +113,10 @@ static void write_image(struct text *image, const struct ptx_module *module,
     struct text names = {0};
     text_add_bytes(image, (const char *)&header, sizeof header);
     text_add_bytes(&names, "", 1);
-    for (size_t i = 0; i < module->section_count && i < MAX_SECTIONS; i++) {
+    for (size_t i = 0; i < module->section_count && header.e_shnum <= MAX_SECTIONS; i++) {
         const struct ptx_section *section = &module->sections[i];
+        if (section->unit != unit)
+            continue;
         size_t start = image->length;
         assemble(image, section->text, addresses);
         headers[header.e_shnum++] = (Elf64_Shdr){.sh_name = (uint32_t)names.length,
@@ -165,13 +170,14 @@ static void index_entries(struct debug_info *info, const struct ptx_module *modu
     }
 }
 
-void debug_info_open(struct debug_info *info, const struct ptx_module *module)
+void debug_info_open(struct debug_info *info, const struct ptx_module *module, uint32_t unit)
 {
     struct table addresses = {0};
+    info->unit = unit;
     if (!module->section_count)
         return;
     choose_addresses(info, module, &addresses);
-    write_image(&info->image, module, &addresses);
+    write_image(&info->image, module, unit, &addresses);
     table_done(&addresses);
     elf_version(EV_CURRENT);
     info->elf = elf_memory(info->image.data, info->image.length);

@@ -1,4 +1,4 @@
-/* The DWARF of a PTX module, opened with libdw. Only this room sees it. */
+/* The DWARF of one unit of a PTX module, opened with libdw. Only this room sees it. */
 #ifndef CUTOR_SOURCE_DEBUG_INFO_H
 #define CUTOR_SOURCE_DEBUG_INFO_H
 
@@ -12,13 +12,14 @@
 struct debug_info {
     Dwarf *dwarf; /* NULL when the module has none that libdw accepts */
     Elf *elf;
+    uint32_t unit;
     struct text image;
     const struct ptx_variable **symbols; /* what the addresses of variables stand for */
     size_t symbol_count;
     struct table entries; /* a PTX function or variable, to the offset of its entry */
 };
 
-void debug_info_open(struct debug_info *info, const struct ptx_module *module);
+void debug_info_open(struct debug_info *info, const struct ptx_module *module, uint32_t unit);
 void debug_info_done(struct debug_info *info);
 
 /* Finds the entry of a `struct ptx_function`, or of one of the module's `struct ptx_variable`. */

@@ -33,6 +33,31 @@ static inline bool owner_is_user(enum owner owner)
     return owner >= OWNER_USER;
 }
 
+/* The simulator keeps a line of host code as one number. In a program of several files, the high
+ * bits of that number say which file is meant, until program_files_rename takes them out. A number
+ * without them is a line of the file under test, which is file 0. */
+enum { HOST_LINE_BITS = 22 };
+
+static inline uint32_t host_line_in(uint32_t file, uint32_t line)
+{
+    return (file + 1) << HOST_LINE_BITS | line;
+}
+
+static inline bool host_line_has_file(uint32_t line)
+{
+    return line >> HOST_LINE_BITS != 0;
+}
+
+static inline uint32_t host_line_file(uint32_t line)
+{
+    return host_line_has_file(line) ? (line >> HOST_LINE_BITS) - 1 : 0;
+}
+
+static inline uint32_t host_line_number(uint32_t line)
+{
+    return line & ((1U << HOST_LINE_BITS) - 1);
+}
+
 /* The innermost place of the chain in the file under test, or else the innermost in any file of the
  * user's. NULL when there is none. */
 const struct location *location_to_blame(const struct location *location);

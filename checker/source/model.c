@@ -26,13 +26,17 @@ struct function_model {
     bool has_variables;
 };
 
-struct source_model {
-    const struct ptx_module *module;
-    struct arena arena;
+struct unit_model {
     struct table files; /* a file's number to its `struct location`, without a line */
     bool is_open;
     struct debug_info info;
     struct type_reader types;
+};
+
+struct source_model {
+    const struct ptx_module *module;
+    struct arena arena;
+    struct unit_model *units;
     struct table functions; /* a PTX function to its `struct function_model` */
     struct table symbols;   /* a PTX variable to its `struct variable` */
 };
@@ -41,11 +45,13 @@ struct source_model *source_model_new(const struct ptx_module *module, const str
 {
     struct source_model *model = xcalloc(1, sizeof *model);
     model->module = module;
-    model->types.arena = &model->arena;
+    model->units = arena_alloc(&model->arena, module->unit_count, sizeof *model->units);
+    for (size_t i = 0; i < module->unit_count; i++)
+        model->units[i].types.arena = &model->arena;
     for (size_t i = 0; i < module->file_count; i++) {
         const struct ptx_file *file = &module->files[i];
         struct location place = {file->path, .owner = owner_of(owners, file->path)};
-        *table_slot(&model->files, file->number + 1ULL) =
+        *table_slot(&model->units[file->unit].files, file->number + 1ULL) =
             (uintptr_t)arena_copy(&model->arena, &place, 1, sizeof place);
     }
     return model;
@@ -53,9 +59,11 @@ struct source_model *source_model_new(const struct ptx_module *module, const str
 
 void source_model_free(struct source_model *model)
 {
-    debug_info_done(&model->info);
-    table_done(&model->files);
-    table_done(&model->types.known);
+    for (size_t i = 0; i < model->module->unit_count; i++) {
+        debug_info_done(&model->units[i].info);
+        table_done(&model->units[i].files);
+        table_done(&model->units[i].types.known);
+    }
     table_done(&model->functions);
     table_done(&model->symbols);
     arena_done(&model->arena);
@@ -67,19 +75,21 @@ const struct ptx_module *source_module(const struct source_model *model)
     return model->module;
 }
 
-static bool find_entry(struct source_model *model, const void *ptx, Dwarf_Die *entry)
+static bool find_entry(struct source_model *model, uint32_t number, const void *ptx,
+                       Dwarf_Die *entry)
 {
-    if (!model->is_open)
-        debug_info_open(&model->info, model->module);
-    model->is_open = true;
-    return debug_info_entry(&model->info, ptx, entry);
+    struct unit_model *unit = &model->units[number];
+    if (!unit->is_open)
+        debug_info_open(&unit->info, model->module, number);
+    unit->is_open = true;
+    return debug_info_entry(&unit->info, ptx, entry);
 }
 
 /* The DWARF numbers files as the `.file` directives do. */
-static struct location locate(const struct source_model *model, uint64_t file, uint64_t line,
+static struct location locate(const struct unit_model *unit, uint64_t file, uint64_t line,
                               const struct location *inlined_at)
 {
-    const struct location *known = (const void *)(uintptr_t)table_get(&model->files, file + 1);
+    const struct location *known = (const void *)(uintptr_t)table_get(&unit->files, file + 1);
     struct location location = known ? *known : (struct location){0};
     location.line = (uint32_t)line;
     location.inlined_at = inlined_at;
@@ -95,7 +105,8 @@ struct location source_start_of(const struct source_model *model,
                                 const struct ptx_function *function)
 {
     const struct ptx_loc *loc = function->instruction_count ? function->instructions->loc : NULL;
-    return loc ? locate(model, loc->file, loc->line, NULL) : (struct location){0};
+    return loc ? locate(&model->units[function->unit], loc->file, loc->line, NULL)
+               : (struct location){0};
 }
 
 static void read_scope(struct source_model *model, struct function_model *function,
@@ -111,7 +122,8 @@ static void read_scope(struct source_model *model, struct function_model *functi
         scope->to = debug_info_instruction(end);
     }
     if (dwarf_tag(entry) == DW_TAG_inlined_subroutine)
-        scope->call = keep(model, locate(model, debug_info_number(entry, DW_AT_call_file),
+        scope->call = keep(model, locate(&model->units[function->ptx->unit],
+                                         debug_info_number(entry, DW_AT_call_file),
                                          debug_info_number(entry, DW_AT_call_line), scope->call));
     *APPEND(function->scopes, function->scope_count) = scope;
     for (size_t i = scope->from; i < scope->to && i < function->ptx->instruction_count; i++)
@@ -134,7 +146,8 @@ static void locate_instructions(struct source_model *model, struct function_mode
         if (i && loc == instructions[i - 1].loc && call == function->locations[i - 1]->inlined_at)
             function->locations[i] = function->locations[i - 1];
         else
-            function->locations[i] = keep(model, locate(model, loc->file, loc->line, call));
+            function->locations[i] =
+                keep(model, locate(&model->units[function->ptx->unit], loc->file, loc->line, call));
     }
 }
 
@@ -150,7 +163,7 @@ static struct function_model *function_model(struct source_model *model,
     function->innermost = arena_alloc(&model->arena, ptx->instruction_count, sizeof(void *));
     function->locations = arena_alloc(&model->arena, ptx->instruction_count, sizeof(void *));
     Dwarf_Die entry;
-    if (find_entry(model, ptx, &entry))
+    if (find_entry(model, ptx->unit, ptx, &entry))
         read_scope(model, function, &entry, NULL, 0);
     const struct scope **growing = function->scopes;
     function->scopes = arena_copy(&model->arena, growing, function->scope_count, sizeof(void *));
@@ -174,19 +187,19 @@ const struct scope *source_scope_at(struct source_model *model, const struct ptx
 }
 
 /* A variable in a namespace has its mangled name in the DWARF. */
-static struct variable read_variable(struct source_model *model,
+static struct variable read_variable(struct source_model *model, struct unit_model *unit,
                                      const struct ptx_function *function, Dwarf_Die *entry,
                                      const struct scope *scope)
 {
     const char *name = debug_info_name(entry);
     struct variable variable = {.name = names_plain(&model->arena, name ? name : ""),
-                                .type = read_type_of(&model->types, entry),
-                                .declared = locate(model, debug_info_number(entry, DW_AT_decl_file),
+                                .type = read_type_of(&unit->types, entry),
+                                .declared = locate(unit, debug_info_number(entry, DW_AT_decl_file),
                                                    debug_info_number(entry, DW_AT_decl_line),
                                                    scope ? scope->call : NULL),
                                 .scope = scope,
                                 .is_parameter = dwarf_tag(entry) == DW_TAG_formal_parameter};
-    read_storage(&model->info, &model->arena, function, entry, &variable);
+    read_storage(&unit->info, &model->arena, function, entry, &variable);
     return variable;
 }
 
@@ -195,17 +208,18 @@ const struct source_variables *source_variables(struct source_model *model,
 {
     struct function_model *known = function_model(model, function);
     struct source_variables *variables = &known->variables;
+    struct unit_model *unit = &model->units[function->unit];
     struct variable *growing = NULL;
     if (known->has_variables)
         return variables;
     for (size_t i = 0; i < known->scope_count; i++) {
         Dwarf_Die entry;
-        if (!dwarf_offdie(model->info.dwarf, known->scopes[i]->entry, &entry))
+        if (!dwarf_offdie(unit->info.dwarf, known->scopes[i]->entry, &entry))
             continue;
         EACH_CHILD (child, &entry)
             if (dwarf_tag(child) == DW_TAG_variable || dwarf_tag(child) == DW_TAG_formal_parameter)
                 *APPEND(growing, variables->count) =
-                    read_variable(model, function, child, known->scopes[i]);
+                    read_variable(model, unit, function, child, known->scopes[i]);
     }
     variables->items = arena_copy(&model->arena, growing, variables->count, sizeof *growing);
     known->has_variables = true;
@@ -247,8 +261,9 @@ const struct variable *source_variable_of(struct source_model *model,
 {
     Dwarf_Die entry;
     uint64_t *slot = table_slot(&model->symbols, (uintptr_t)symbol);
-    if (!*slot && find_entry(model, symbol, &entry)) {
-        struct variable variable = read_variable(model, NULL, &entry, NULL);
+    if (!*slot && find_entry(model, symbol->unit, symbol, &entry)) {
+        struct variable variable =
+            read_variable(model, &model->units[symbol->unit], NULL, &entry, NULL);
         *slot = (uintptr_t)arena_copy(&model->arena, &variable, 1, sizeof variable);
     }
     return (const struct variable *)(uintptr_t)*slot;

@@ -14,18 +14,26 @@
 
 enum { LONGEST_LOG_SHOWN = 2000 };
 
-void blame_us(struct build_job *job, char *error)
+void blame_us(struct outcome *outcome, char *error)
 {
-    job->build->status = BUILD_FAILED;
-    job->build->error = error;
-    finding_list_done(&job->build->findings);
+    outcome->status = BUILD_FAILED;
+    outcome->error = error;
+    finding_list_done(&outcome->findings);
 }
 
-struct facts *blame_code(struct build_job *job, enum finding_kind kind, const char *code)
+struct facts *blame_code(struct outcome *outcome, enum finding_kind kind, const char *code)
 {
-    job->build->status = BUILD_REFUSED;
-    finding_list_done(&job->build->findings);
-    return finding_add(&job->build->findings, kind, SEVERITY_ERROR, code, NULL, 0, 0, 1)->facts;
+    outcome->status = BUILD_REFUSED;
+    finding_list_done(&outcome->findings);
+    return finding_add(&outcome->findings, kind, SEVERITY_ERROR, code, NULL, 0, 0, 1)->facts;
+}
+
+void blame_clear(struct outcome *outcome)
+{
+    free(outcome->log);
+    free(outcome->error);
+    finding_list_done(&outcome->findings);
+    *outcome = (struct outcome){0};
 }
 
 static struct rlimit inherited(int resource)
@@ -42,15 +50,16 @@ static void blame_failure(struct build_job *job, enum failure failure, const cha
     bool had_its_memory = inherited(RLIMIT_AS).rlim_max >= SCRATCH_MEMORY_BYTES &&
                           inherited(RLIMIT_DATA).rlim_cur >= SCRATCH_MEMORY_BYTES;
     if (failure == FAILURE_TIME && had_its_time)
-        blame_code(job, FINDING_LIMIT, "compile.too-slow");
+        blame_code(job->outcome, FINDING_LIMIT, "compile.too-slow");
     else if (failure == FAILURE_MEMORY && had_its_memory)
-        facts_add_number(blame_code(job, FINDING_LIMIT, "compile.too-much-memory"), FACT_LIMIT,
-                         SCRATCH_MEMORY_BYTES >> 30);
+        facts_add_number(blame_code(job->outcome, FINDING_LIMIT, "compile.too-much-memory"),
+                         FACT_LIMIT, SCRATCH_MEMORY_BYTES >> 30);
     else if (failure == FAILURE_DISK)
-        blame_us(job, message("compile.cannot-write", "reason", strerror(ENOSPC), NULL));
+        blame_us(job->outcome, message("compile.cannot-write", "reason", strerror(ENOSPC), NULL));
     else
-        blame_us(job, message(failure == FAILURE_CRASH ? "toolchain.fails" : "compile.stopped",
-                              "path", job->toolchain->nvcc, "log", log, NULL));
+        blame_us(job->outcome,
+                 message(failure == FAILURE_CRASH ? "toolchain.fails" : "compile.stopped", "path",
+                         job->toolchain->nvcc, "log", log, NULL));
 }
 
 /* A header with an absolute path was not handed in: the environment may have put it there. */
@@ -67,8 +76,8 @@ static bool has_located_finding(const struct finding_list *findings)
 static bool is_toolkit_broken(const struct build_job *job, const struct process_result *result)
 {
     return result->end == PROCESS_SIGNALLED ||
-           (result->end == PROCESS_EXITED && !job->is_probe &&
-            !has_located_finding(&job->build->findings) && !nvcc_compiles_empty_program(job));
+           (result->end == PROCESS_EXITED && !job->is_second_try &&
+            !has_located_finding(&job->outcome->findings) && !nvcc_compiles_empty_program(job));
 }
 
 static char *explain_broken_toolkit(const struct build_job *job, const char *log)
@@ -86,24 +95,25 @@ static char *explain_broken_toolkit(const struct build_job *job, const char *log
 
 void blame_assign(struct build_job *job, const struct process_result *result)
 {
-    struct build *build = job->build;
-    char *log = xstrndup(build->log, LONGEST_LOG_SHOWN);
+    struct outcome *outcome = job->outcome;
+    char *log = xstrndup(outcome->log, LONGEST_LOG_SHOWN);
     /* With processor time still left, it is the machine that was too slow. */
     enum failure failure =
-        result->end == PROCESS_TIMED_OUT ? FAILURE_KILL : failure_in_log(build->log);
+        result->end == PROCESS_TIMED_OUT ? FAILURE_KILL : failure_in_log(outcome->log);
     bool is_broken = failure == FAILURE_NONE && is_toolkit_broken(job, result);
-    build->status = BUILD_REFUSED;
+    outcome->status = BUILD_REFUSED;
     if (job->request->cancel && *job->request->cancel)
-        blame_us(job, message("compile.cancelled", NULL));
+        blame_us(job->outcome, message("compile.cancelled", NULL));
     else if (result->end == PROCESS_SETUP_FAILED)
-        blame_us(job,
+        blame_us(job->outcome,
                  message(job->request->sandboxed ? "compile.no-sandbox" : "toolchain.broken",
                          "path", job->toolchain->nvcc, "reason", strerror(result->code), NULL));
     else if (failure != FAILURE_NONE)
         blame_failure(job, failure, log);
     else if (is_broken)
-        blame_us(job, explain_broken_toolkit(job, log));
-    else if (!build->findings.count)
-        facts_add_text(blame_code(job, FINDING_COMPILE_ERROR, "compile.error"), FACT_TEXT, log);
+        blame_us(job->outcome, explain_broken_toolkit(job, log));
+    else if (!outcome->findings.count)
+        facts_add_text(blame_code(job->outcome, FINDING_COMPILE_ERROR, "compile.error"), FACT_TEXT,
+                       log);
     free(log);
 }

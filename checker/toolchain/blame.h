@@ -4,11 +4,13 @@
 
 #include "checker/toolchain/job.h"
 
-/* Both drop the findings so far. The build takes `error`, and owns the new finding's facts, which
+/* Both drop the findings so far. The outcome takes `error`, and owns the new finding's facts, which
  * are returned to be filled. */
-void blame_us(struct build_job *job, char *error);
-struct facts *blame_code(struct build_job *job, enum finding_kind kind, const char *code);
-/* For a compile that failed, once the build has its log and the findings from it. */
+void blame_us(struct outcome *outcome, char *error);
+struct facts *blame_code(struct outcome *outcome, enum finding_kind kind, const char *code);
+/* Frees what it holds, and makes it a success. */
+void blame_clear(struct outcome *outcome);
+/* For a job that failed, once its outcome has its log and the findings from it. */
 void blame_assign(struct build_job *job, const struct process_result *result);
 
 #endif

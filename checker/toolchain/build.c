@@ -1,262 +1,294 @@
-/* One compile of a learner's file: look in the cache, else lay out a scratch folder, run nvcc
- * there, and store what it made. */
+/* A build from start to end: compile the units side by side, link them, and name their files. */
 #include "checker/toolchain/build.h"
 
 #include "checker/base/alloc.h"
+#include "checker/base/cores.h"
 #include "checker/base/files.h"
-#include "checker/base/message.h"
-#include "checker/base/utf8.h"
 #include "checker/toolchain/blame.h"
-#include "checker/toolchain/diagnostics.h"
-#include "checker/toolchain/nvcc.h"
+#include "checker/toolchain/compile.h"
+#include "checker/toolchain/flags.h"
+#include "checker/toolchain/link.h"
 #include "checker/toolchain/options.h"
-#include "checker/toolchain/run_path.h"
-#include "checker/toolchain/source.h"
-#include "checker/toolchain/vector_copies.h"
+#include "checker/toolchain/relocatable.h"
+#include "checker/toolchain/view.h"
 
-#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool read_source(struct build_job *job)
+enum { MOST_THREADS = 16 };
+
+enum state { STATE_DUE, STATE_POSTPONED, STATE_COMPILED, STATE_LEFT_OUT };
+
+struct source {
+    struct unit unit;
+    struct outcome outcome;
+    char *clean_text;
+    enum state state;
+    bool takes_trailer;
+};
+
+struct plan {
+    const struct toolchain *toolchain;
+    const struct build_request *request;
+    struct source *sources; /* the file under test is the first */
+    size_t count;
+    atomic_size_t next;
+};
+
+/* A lesson's -I starts from its handout, which is the first include folder. */
+static void list_folders(const struct build_request *request, struct unit *unit)
 {
-    const struct build_request *request = job->request;
-    size_t length = 0;
-    char *bytes = file_read(request->source_path, BUILD_SOURCE_LIMIT, &length);
-    if (!bytes && errno == EFBIG)
-        facts_add_number(blame_code(job, FINDING_LIMIT, "compile.too-large"), FACT_LIMIT,
-                         BUILD_SOURCE_LIMIT >> 20);
-    else if (!bytes)
-        blame_us(job, message("compile.unreadable", "path", request->source_path, "reason",
-                              strerror(errno), NULL));
-    if (!bytes)
+    words_take(&unit->folders, path_folder(unit->source_path));
+    words_add_all(&unit->folders, request->include_folders);
+    size_t handout = unit->folders.count > 1 ? 1 : 0;
+    for (const char *const *flag = request->flags; flag && *flag; flag++) {
+        if (strncmp(*flag, "-I", 2) == 0)
+            words_take(&unit->folders, path_join(unit->folders.items[handout], *flag + 2));
+    }
+}
+
+static void add_source(struct plan *plan, const char *path, bool is_relocatable)
+{
+    const struct build_request *request = plan->request;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (file_is_same(path, plan->sources[i].unit.source_path))
+            return;
+    }
+    /* A file that is a whole program is CUDA, whatever its name. */
+    bool is_alone = !request->only_compiles && !(request->other_sources && *request->other_sources);
+    bool is_cuda = is_alone || flags_value(request->flags, "-x=cu");
+    struct source *source = APPEND(plan->sources, plan->count);
+    struct unit *unit = &source->unit;
+    *source = (struct source){.unit = {.source_path = xstrdup(path),
+                                       .language = is_cuda ? UNIT_CUDA : unit_language_of(path)}};
+    unit->is_relocatable = is_relocatable && unit->language == UNIT_CUDA;
+    list_folders(request, unit);
+    if (!compile_read_source(unit, &source->outcome, &source->clean_text))
+        source->state = STATE_COMPILED;
+    else if (unit->language != UNIT_CUDA && !options_make_program(request->kind))
+        source->state = STATE_LEFT_OUT;
+}
+
+/* Many drivers say `#include "kernel.cu"`, and such a file is no unit of its own. One that seems to
+ * be included waits until the compiler has said whether it really is. */
+static void postpone_included(struct plan *plan)
+{
+    struct source *first = plan->sources;
+    struct source *end = first + plan->count;
+    struct source *with_trailer = first;
+    for (struct source *source = first; plan->count > 1 && source < end; source++) {
+        if (source->state != STATE_DUE)
+            continue;
+        struct view view;
+        view_read(&view, &source->unit.folders, source->clean_text);
+        for (struct source *other = first; other < end; other++) {
+            if (other == source || other->state != STATE_DUE ||
+                !view_has(&view, &source->unit.folders, other->unit.source_path))
+                continue;
+            other->state = STATE_POSTPONED;
+            with_trailer = other == with_trailer ? source : with_trailer;
+        }
+        view_done(&view);
+    }
+    with_trailer->takes_trailer = true;
+}
+
+static bool is_included(const struct plan *plan, const struct source *source)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        if (unit_include_of(&plan->sources[i].unit, source->unit.source_path))
+            return true;
+    }
+    return false;
+}
+
+static void *compile_from_queue(void *argument)
+{
+    struct plan *plan = argument;
+    for (size_t i; (i = plan->next++) < plan->count;) {
+        struct source *source = &plan->sources[i];
+        if (source->state != STATE_DUE)
+            continue;
+        struct compile_request request = {plan->toolchain, plan->request,
+                                          source->takes_trailer ? plan->request->trailer : NULL,
+                                          .is_shared = i > 0};
+        compile_unit(&request, &source->unit, source->clean_text, &source->outcome);
+        source->state = STATE_COMPILED;
+    }
+    return NULL;
+}
+
+/* False when one of them has failed. */
+static bool compile_due(struct plan *plan)
+{
+    pthread_t threads[MOST_THREADS];
+    size_t started = 0;
+    plan->next = 0;
+    while (started + 1 < plan->count && started + 1 < cores_usable() && started < MOST_THREADS &&
+           pthread_create(&threads[started], NULL, compile_from_queue, plan) == 0)
+        started++;
+    compile_from_queue(plan);
+    while (started)
+        pthread_join(threads[--started], NULL);
+    bool all_compiled = true;
+    for (size_t i = 0; i < plan->count; i++)
+        all_compiled &= plan->sources[i].outcome.status == BUILD_OK;
+    return all_compiled;
+}
+
+static bool compile_all(struct plan *plan, bool is_relocatable)
+{
+    add_source(plan, plan->request->source_path, is_relocatable);
+    for (const char *const *path = plan->request->other_sources; path && *path; path++)
+        add_source(plan, *path, is_relocatable);
+    postpone_included(plan);
+    if (!compile_due(plan))
         return false;
-    char *clean = source_clean(bytes, length);
-    job->build->text = utf8_repair(clean, strlen(clean));
-    job->source = xasprintf("%s\n%s", clean, request->trailer ? request->trailer : "");
-    job->name = source_safe_name(request->source_path);
-    free(clean);
-    free(bytes);
-    return true;
-}
-
-/* `__has_include` and `.incbin` read files that the compiler does not list, so one stranger's build
- * serves another only where their whole folders are the same. */
-static void hash_folder(struct hash *hash, const char *folder)
-{
-    char **names = folder_list(folder);
-    for (char **name = names; name && *name; name++) {
-        char *path = path_join(folder, *name);
-        struct stat status;
-        size_t length = 0;
-        char *bytes = file_read(path, BUILD_SOURCE_LIMIT, &length);
-        hash_add(hash, *name);
-        hash_add_bytes(hash, bytes ? bytes : "", length);
-        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            hash_folder(hash, path);
-        free(bytes);
-        free(path);
+    bool is_any_due = false;
+    for (struct source *source = plan->sources; source < plan->sources + plan->count; source++) {
+        if (source->state == STATE_POSTPONED)
+            source->state = is_included(plan, source) ? STATE_LEFT_OUT : STATE_DUE;
+        is_any_due |= source->state == STATE_DUE;
     }
-    hash_add(hash, "/");
-    folder_list_free(names);
+    return !is_any_due || compile_due(plan);
 }
 
-static void choose_key(struct build_job *job)
+/* Whether one of several CUDA files uses device code that only another can have. */
+static bool needs_device_link(const struct plan *plan)
 {
-    struct hash *hash = &job->key.hash;
-    hash_add(hash, job->toolchain->identity);
-    /* Apart, or a sandboxed compile could be served what it would not have been allowed to read. */
-    hash_add(hash, job->request->sandboxed ? "sandboxed" : "free");
-    if (job->request->sandboxed)
-        hash_folder(hash, job->folders.items[0]);
-    hash_add(hash, job->request->also_readable ? job->request->also_readable : "");
-    hash_add(hash, job->name);
-    hash_add(hash, job->source);
-    headers_add_to_hash(&job->headers, hash);
-    for (size_t i = 0; i < job->options.count; i++)
-        hash_add(hash, job->options.items[i]);
-    /* Objects come from the cache, so their paths stand for their contents. */
-    for (const char *const *input = job->request->link; input && *input; input++)
-        hash_add(hash, *input);
-    job->key.folders = words_list(&job->folders);
-    job->key.fixed_folder = job->toolchain->include;
-}
-
-static bool lay_out(struct build_job *job)
-{
-    struct scratch *scratch = &job->scratch;
-    bool done = scratch_init(scratch) &&
-                scratch_write(scratch->folder, job->name, job->source, strlen(job->source)) &&
-                headers_write_copies(&job->headers, scratch);
-    for (size_t i = 0; done && i < job->folders.count; i++) {
-        char *name = xasprintf(SCRATCH_LINK "%zu", i);
-        done = scratch_link(scratch, name, job->folders.items[i]);
-        free(name);
+    size_t cuda_units = 0;
+    bool is_needed = false;
+    for (const struct source *source = plan->sources; source < plan->sources + plan->count;
+         source++) {
+        cuda_units += source->state == STATE_COMPILED && source->unit.language == UNIT_CUDA;
+        is_needed |= relocatable_is_needed(source->unit.ptx, source->unit.log) ||
+                     relocatable_is_needed(NULL, source->outcome.log);
     }
-    if (job->is_probe)
-        return done;
-    for (const char *const *input = job->request->link; done && input && *input; input++) {
-        bool is_file = **input == '/';
-        char *word = is_file ? xasprintf("cutor.link.%zu.o", job->link.count) : xstrdup(*input);
-        done = !is_file || scratch_link(scratch, word, *input);
-        words_take(&job->link, word);
+    return cuda_units > 1 && is_needed;
+}
+
+static void forget_sources(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        unit_done(&plan->sources[i].unit);
+        blame_clear(&plan->sources[i].outcome);
+        free(plan->sources[i].clean_text);
     }
-    return done && (!options_make_program(job->request->kind) ||
-                    run_path_add(job->toolchain, scratch, &job->link));
+    free(plan->sources);
+    plan->sources = NULL;
+    plan->count = 0;
 }
 
-static char *read_kept_ptx(const struct build_job *job)
+/* A failure of ours comes before any refusal. `unit` is NULL for the link. */
+static void take_outcome(struct build *build, const struct unit *unit, struct outcome *outcome)
 {
-    if (job->request->kind == BUILD_PTX || job->is_probe)
-        return scratch_read(job->scratch.folder, SCRATCH_RESULT, NULL);
-    char *name = xasprintf("%.*s.ptx", (int)(strlen(job->name) - strlen(".cu")), job->name);
-    char *ptx = scratch_read(job->scratch.folder, name, NULL);
-    free(name);
-    return ptx;
-}
-
-static char *store(struct build_job *job, const char *ptx)
-{
-    const char *folder = job->scratch.folder;
-    char *origin = path_join(folder, job->name);
-    bool written = scratch_write(folder, CACHE_ORIGIN, origin, strlen(origin));
-    if (job->request->kind == BUILD_SIM_PROGRAM)
-        written = written && ptx && scratch_write(folder, CACHE_PTX, ptx, strlen(ptx));
-    char *entry = written ? cache_store(&job->key, &job->scratch) : NULL;
-    if (!entry)
-        blame_us(job, message("compile.cannot-write", "reason", strerror(errno), NULL));
-    free(origin);
-    return entry;
-}
-
-static char *compile_and_store(struct build_job *job)
-{
-    struct build *build = job->build;
-    struct process_result result;
-    char *entry = NULL;
-    nvcc_compile(job, &result);
-    char *ptx = read_kept_ptx(job);
-    char *compiled_path = path_join(job->scratch.folder, job->name);
-    struct diagnostics diagnostics = {.log = text_string(&result.errors),
-                                      .owners = {compiled_path, job->toolchain->root},
-                                      .source = build->text,
-                                      .ptx = ptx};
-    diagnostics_read(&diagnostics, &build->findings);
-    free(compiled_path);
-    if (nvcc_succeeded(&result) && !build->findings.count) {
-        entry = store(job, ptx);
-    } else {
-        build->log = text_take(&result.errors);
-        blame_assign(job, &result);
-        build_rename_files(build, &build->findings);
+    if (outcome->status > build->status) {
+        build->status = outcome->status;
+        free(build->error);
+        free(build->log);
+        build->error = xstrdup(outcome->error);
+        build->log = xstrdup(outcome->log);
     }
-    free(ptx);
-    process_result_done(&result);
-    return entry;
+    program_files_rename(&build->files, unit, &outcome->findings);
+    finding_list_merge(&build->findings, &outcome->findings, NULL);
+    if (build->status == BUILD_FAILED)
+        finding_list_done(&build->findings);
+    blame_clear(outcome);
 }
 
-static void read_entry(struct build_job *job, const char *entry)
+static void take_units(struct build *build, struct plan *plan)
 {
-    struct build *build = job->build;
-    enum build_kind kind = job->request->kind;
-    build->path = path_join(entry, SCRATCH_RESULT);
-    build->compiled_path = scratch_read(entry, CACHE_ORIGIN, NULL);
-    if (options_are_for_simulator(kind))
-        build->ptx = scratch_read(entry, kind == BUILD_PTX ? SCRATCH_RESULT : CACHE_PTX, NULL);
-    if (!build->compiled_path || (options_are_for_simulator(kind) && !build->ptx))
-        blame_us(job,
-                 message("compile.unreadable", "path", entry, "reason", strerror(errno), NULL));
-}
-
-static void find_or_compile(struct build_job *job)
-{
-    choose_key(job);
-    char *entry = cache_find(&job->key);
-    if (!entry) {
-        if (lay_out(job))
-            entry = compile_and_store(job);
-        else
-            blame_us(job, message("compile.cannot-write", "reason", strerror(errno), NULL));
-        scratch_done(&job->scratch);
+    struct source *end = plan->sources + plan->count;
+    for (struct source *source = plan->sources; source < end; source++)
+        program_files_add(&build->files, source->unit.source_path, source->unit.text);
+    for (struct source *source = plan->sources; source < end; source++) {
+        take_outcome(build, &source->unit, &source->outcome);
+        if (source->unit.path) {
+            *APPEND(build->units, build->unit_count) = source->unit;
+            source->unit = (struct unit){0};
+        }
     }
-    if (entry)
-        read_entry(job, entry);
-    free(entry);
-}
-
-/* The probe has its own entry in the cache. If the machine fails it, the whole build fails, so that
- * no verdict depends on whether there was memory or time for it. The code itself has compiled, so a
- * refusal means that this compiler lacks the option, and the copies stay in halves. */
-static void mark_vector_copies(const struct build_job *first)
-{
-    struct build *build = first->build;
-    struct build probe = {.text = xstrdup(build->text)};
-    struct build_job job = *first;
-    job.build = &probe;
-    job.is_probe = true;
-    job.key = (struct cache_key){0};
-    job.scratch = (struct scratch){0};
-    job.options = job.link = (struct words){0};
-    words_add_all(&job.options, words_list(&first->options));
-    words_add_all(&job.options, WORDS("-ptx", VECTOR_COPIES_OPTION));
-    find_or_compile(&job);
-    words_done(&job.options);
-    if (probe.status == BUILD_FAILED) {
-        build_done(build);
-        *build = probe;
-        return;
-    }
-    if (probe.status == BUILD_OK) {
-        char *marked = vector_copies_mark(build->ptx, probe.ptx);
-        free(build->ptx);
-        build->ptx = marked;
-    }
-    build_done(&probe);
 }
 
 void build_source(const struct toolchain *toolchain, const struct build_request *request,
                   struct build *build)
 {
-    struct build_job job = {.toolchain = toolchain, .request = request, .build = build};
+    struct plan plan = {.toolchain = toolchain, .request = request};
+    const char *asked = flags_value(request->flags, "-rdc=");
+    bool is_relocatable = flags_value(request->flags, "-dc") || (asked && *asked == 't');
+    compile_all(&plan, is_relocatable);
+    if (!asked && !is_relocatable && needs_device_link(&plan)) {
+        is_relocatable = true;
+        forget_sources(&plan);
+        compile_all(&plan, is_relocatable);
+    }
     *build = (struct build){0};
-    if (!read_source(&job))
+    take_units(build, &plan);
+    forget_sources(&plan);
+    if (build->status != BUILD_OK)
         return;
-    words_take(&job.folders, path_folder(request->source_path));
-    words_add_all(&job.folders, request->include_folders);
-    headers_read(&job.headers, job.folders.items[0], job.source);
-    if (job.headers.need_copies)
-        words_add(&job.options, OPTIONS_QUOTED_FROM HEADERS_COPIES);
-    options_choose(&job.options, toolchain, request, job.source);
-    find_or_compile(&job);
-    if (build->status == BUILD_OK && build->ptx && vector_copies_need_probe(build->ptx))
-        mark_vector_copies(&job);
-    headers_done(&job.headers);
-    words_done(&job.folders);
-    words_done(&job.options);
-    words_done(&job.link);
-    free(job.name);
-    free(job.source);
+    build_gather(build);
+    bool is_linked =
+        options_make_program(request->kind) || (request->kind == BUILD_CUBIN && is_relocatable);
+    if (is_linked && !request->only_compiles) {
+        struct outcome outcome = {0};
+        build->path = link_units(toolchain, request, build->units, build->unit_count, &outcome);
+        take_outcome(build, NULL, &outcome);
+    } else if (build->unit_count) {
+        build->path = xstrdup(build->units->path);
+    }
+}
+
+void build_gather(struct build *build)
+{
+    program_files_locate(&build->files, build->units, build->unit_count);
+    size_t linked = SIZE_MAX;
+    for (struct unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+        if (!unit->ptx)
+            continue;
+        char *ptx = program_files_rename_in_ptx(&build->files, unit);
+        if (unit->is_relocatable && linked != SIZE_MAX) {
+            char *joined = xasprintf("%s\n%s", build->modules.items[linked], ptx);
+            free(build->modules.items[linked]);
+            free(ptx);
+            build->modules.items[linked] = joined;
+            continue;
+        }
+        linked = unit->is_relocatable ? build->modules.count : linked;
+        words_take(&build->modules, ptx);
+    }
+    build->compiled_path = build->files.items->compiled_path;
+    build->ptx = build->modules.count ? build->modules.items[0] : NULL;
 }
 
 void build_rename_files(const struct build *build, struct finding_list *findings)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        char *file = findings->items[i].file;
-        if (!file)
-            continue;
-        bool is_main = build->compiled_path && strcmp(file, build->compiled_path) == 0;
-        findings->items[i].file = is_main ? NULL : xstrdup(scratch_file_name(file));
-        free(file);
+    program_files_rename(&build->files, NULL, findings);
+}
+
+const char *build_cubin_with(const struct build *build, const char *symbol)
+{
+    for (size_t i = 0; i < build->unit_count && !build->units[i].is_relocatable; i++) {
+        size_t length = 0;
+        char *cubin = scratch_read("", build->units[i].path, &length);
+        bool has_it = cubin && memmem(cubin, length, symbol, strlen(symbol) + 1);
+        free(cubin);
+        if (has_it)
+            return build->units[i].path;
     }
+    return build->path;
 }
 
 void build_done(struct build *build)
 {
+    for (size_t i = 0; i < build->unit_count; i++)
+        unit_done(&build->units[i]);
+    free(build->units);
+    program_files_done(&build->files);
+    words_done(&build->modules);
     free(build->path);
-    free(build->compiled_path);
-    free(build->text);
-    free(build->ptx);
     free(build->log);
     free(build->error);
     finding_list_done(&build->findings);

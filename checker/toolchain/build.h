@@ -1,9 +1,10 @@
-/* Compiles a learner's file, or finds the result in the cache. Safe from any thread or process.
- * nvcc sees only a cleaned copy under a safe name, with the same line numbers. */
+/* Builds a learner's program, or finds the result in the cache. Safe from any thread or process.
+ * Each file is compiled and cached by itself. nvcc sees only a cleaned copy under a safe name, with
+ * the same line numbers. */
 #ifndef CUTOR_TOOLCHAIN_BUILD_H
 #define CUTOR_TOOLCHAIN_BUILD_H
 
-#include "checker/report/finding.h"
+#include "checker/toolchain/program_files.h"
 #include "checker/toolchain/toolchain.h"
 
 #include <signal.h>
@@ -22,7 +23,10 @@ enum build_kind {
 /* Lists end with NULL, and may be NULL. */
 struct build_request {
     enum build_kind kind;
-    const char *source_path;
+    const char *source_path; /* the file under test */
+    const char *const *other_sources;
+    const char *const *flags; /* see flags.h */
+    bool only_compiles;       /* a program's file becomes an object, and nothing is linked */
     const char *const *include_folders, *const *defines; /* the user's -I and -D */
     /* Absolute paths of our own objects, from build_support, and nvcc options such as "-lm". */
     const char *const *link;
@@ -33,6 +37,7 @@ struct build_request {
     const volatile sig_atomic_t *cancel;
 };
 
+/* From the best to the worst. */
 enum build_status {
     BUILD_OK,
     BUILD_REFUSED, /* the code is at fault, and `findings` say how */
@@ -42,17 +47,27 @@ enum build_status {
 /* Owns everything it points to. */
 struct build {
     enum build_status status;
-    char *path;          /* of the result, in the cache: only to be read or run */
-    char *compiled_path; /* the file under test, as the PTX and the debug information name it */
-    char *text;          /* its contents as compiled: UTF-8, with LF line ends */
-    char *ptx;           /* of a build for the simulator */
-    char *log;           /* what the compiler printed, when it refused */
+    char *path; /* of the result, in the cache: only to be read or run */
+    struct unit *units;
+    size_t unit_count;
+    struct program_files files;
+    /* For the simulator: the PTX of each CUDA unit, in the order of linking. All relocatable units
+     * are one module, at the place of the first. */
+    struct words modules;
+    /* These two are borrowed from the members above, and may be NULL. */
+    const char *compiled_path; /* of the file under test */
+    char *ptx;                 /* the first module */
+    char *log;                 /* what the compiler printed, when it refused */
     char *error;
     struct finding_list findings;
 };
 
 void build_source(const struct toolchain *toolchain, const struct build_request *request,
                   struct build *build);
+/* Fills in the rest from `units` and `files`, for a program that was compiled earlier. */
+void build_gather(struct build *build);
+/* Of a BUILD_CUBIN, the path of the cubin that holds a kernel. */
+const char *build_cubin_with(const struct build *build, const char *symbol);
 /* Gives findings that name a file as it was compiled the name by which the learner knows it. */
 void build_rename_files(const struct build *build, struct finding_list *findings);
 void build_done(struct build *build);

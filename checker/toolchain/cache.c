@@ -20,7 +20,8 @@
 
 enum { CACHE_LIMIT = 256 << 20, IN_USE_SECONDS = 15 * 60, DISK_BLOCK = 512 };
 
-static const char *const entry_files[] = {SCRATCH_RESULT, CACHE_PTX, CACHE_ORIGIN};
+static const char *const entry_files[] = {SCRATCH_RESULT,  CACHE_PTX,      CACHE_ORIGIN,
+                                          CACHE_MODULE_ID, CACHE_INCLUDES, CACHE_LOG};
 
 /* Where an included file really is. NULL for one that the key already covers. */
 static char *resolve(const struct cache_key *key, const char *name)
@@ -143,15 +144,18 @@ static bool next_name(const char **rule, struct text *name)
     return name->length > 0;
 }
 
+/* Without a key, the names that lead through a link are wanted. */
 static void add_includes(struct text *includes, const struct cache_key *key,
                          const struct scratch *scratch, const char *rule)
 {
     for (struct text name = {0}; next_name(&rule, &name); text_done(&name)) {
-        char *path = resolve(key, name.data);
+        char *path = key ? resolve(key, name.data) : NULL;
+        bool is_wanted =
+            key ? path != NULL : strncmp(name.data, SCRATCH_LINK, strlen(SCRATCH_LINK)) == 0;
         bool is_scratch = strncmp(name.data, scratch->root, strlen(scratch->root)) == 0;
         text_add_char(&name, '\n');
         char *whole_line = xasprintf("\n%s", name.data);
-        if (path && !is_scratch && !strstr(text_string(includes), whole_line))
+        if (is_wanted && !is_scratch && !strstr(text_string(includes), whole_line))
             text_add(includes, includes->length ? name.data : whole_line);
         free(whole_line);
         free(path);
@@ -171,6 +175,11 @@ static char *list_includes(const struct cache_key *key, const struct scratch *sc
     }
     folder_list_free(names);
     return text_take(&includes);
+}
+
+char *cache_list_linked_includes(const struct scratch *scratch)
+{
+    return list_includes(NULL, scratch);
 }
 
 static bool fill_entry(const char *folder, const struct scratch *scratch)

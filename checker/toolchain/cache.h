@@ -10,6 +10,9 @@
 /* An entry holds SCRATCH_RESULT, and these where the scratch folder has them. */
 #define CACHE_PTX "cutor-ptx"
 #define CACHE_ORIGIN "cutor-origin"
+#define CACHE_MODULE_ID "cutor-module-id"
+#define CACHE_INCLUDES "cutor-includes"
+#define CACHE_LOG "cutor-log"
 
 struct cache_key {
     struct hash hash;
@@ -21,6 +24,10 @@ struct cache_key {
 char *cache_find(const struct cache_key *key);
 /* Learns the included files from the compiler's *.d files. A failure's reason is in errno. */
 char *cache_store(const struct cache_key *key, const struct scratch *scratch);
+
+/* The files that the compiler has read through a SCRATCH_LINK, one on each line. The caller frees
+ * the text. */
+char *cache_list_linked_includes(const struct scratch *scratch);
 
 /* Removes the least recently used entries until `limit` bytes are left, sparing those in use. */
 void cache_trim(uint64_t limit);

@@ -167,19 +167,32 @@ static void read_ptxas_line(struct reader *reader, const char *line)
     add_diagnostic(reader, place, colon + 2, false);
 }
 
-static void read_linker_line(struct reader *reader, const char *line, const char *label)
+/* Where the linker knows no line, it still names the object. */
+static struct location place_of_object(const struct reader *reader, const char *line)
+{
+    const char *object = strstr(line, DIAGNOSTICS_OBJECT);
+    size_t index = object ? number_at(object + strlen(DIAGNOSTICS_OBJECT)) : 0;
+    if (index == 0 || index >= reader->input->linked_count)
+        return under_test(0);
+    return (struct location){reader->input->linked[index].compiled_path, .owner = OWNER_USER};
+}
+
+static void read_linker_line(struct reader *reader, const char *line, const char *label,
+                             const char *code)
 {
     const char *tool = strstr(line, "ld: ");
     struct location place =
         read_place(reader, tool && tool < label ? tool + strlen("ld: ") : line, label);
-    if (!owner_is_user(place.owner))
-        place = under_test(0);
+    if (!owner_is_user(place.owner) || !place.line)
+        place = place_of_object(reader, line);
     const char *start = label + strcspn(label, "`'");
     start += *start != '\0';
     char *name = xstrndup(start, strcspn(start, "'"));
-    bool is_main = strcmp(name, "main") == 0;
-    struct finding *finding =
-        add_finding(reader, is_main ? "compile.no-main" : "compile.undefined", place);
+    if (strcmp(name, "main") == 0 && strcmp(code, "compile.undefined") == 0) {
+        code = reader->input->linked_count > 1 ? "compile.no-main-anywhere" : "compile.no-main";
+        place = under_test(0);
+    }
+    struct finding *finding = add_finding(reader, code, place);
     if (finding)
         facts_add_text(finding->facts, FACT_NAME, name);
     free(name);
@@ -216,7 +229,9 @@ static void read_line(struct reader *reader, const char *line, const char *detai
              starts_with(line, "collect2"))
         note_context(reader, line);
     else if ((label = strstr(line, "undefined reference to ")))
-        read_linker_line(reader, line, label);
+        read_linker_line(reader, line, label, "compile.undefined");
+    else if ((label = strstr(line, "multiple definition of ")))
+        read_linker_line(reader, line, label, "compile.defined-twice");
     else if ((label = find_error_label(line)))
         read_compiler_line(reader, line, label, details, false);
     else if ((label = strstr(line, ": warning #")))

@@ -4,12 +4,18 @@
 
 #include "checker/report/finding.h"
 #include "checker/source/location.h"
+#include "checker/toolchain/unit.h"
+
+/* Followed by its position, the name under which the linker gets an object. */
+#define DIAGNOSTICS_OBJECT "cutor.link."
 
 struct diagnostics {
     const char *log;
     struct owners owners;
-    const char *source; /* the text of the file under test */
-    const char *ptx;    /* to which ptxas's line numbers refer; may be NULL */
+    const char *source;        /* the text of the file under test */
+    const char *ptx;           /* to which ptxas's line numbers refer; may be NULL */
+    const struct unit *linked; /* the first objects of a link; may be NULL */
+    size_t linked_count;
 };
 
 /* Files keep the names that the compiler gave them. An error in a library's header moves to the

@@ -1,11 +1,23 @@
-/* The compiler flags that a lesson may ask for. They come from a course's files, and nvcc hands
- * its options to a shell. So only flags that name no file and start no program are accepted. */
+/* The compiler flags that a lesson or a user's build may ask for. They can come from a stranger's
+ * course, and nvcc hands its options to a shell. So only known flags are accepted, and none of
+ * them starts a program or names a file outside the handout. */
 #ifndef CUTOR_TOOLCHAIN_FLAGS_H
 #define CUTOR_TOOLCHAIN_FLAGS_H
 
-#include <stdbool.h>
+#include "checker/toolchain/unit.h"
 
-/* A flag is one word with its value, such as "-DTILE=16", "-std=c++17", "-O2" or "-lm". */
+/* A flag is one word with its value, such as "-DTILE=16", "-std=c++17", "-Iinclude" or "-lm". */
 bool flags_accept(const char *flag);
+
+/* Lists of flags end with NULL, and may be NULL. */
+
+/* What follows `start` in the last flag that begins so, or NULL. */
+const char *flags_value(const char *const *flags, const char *start);
+/* These append the nvcc options that the flags stand for. */
+void flags_add_for_compile(struct words *options, const char *const *flags,
+                           enum unit_language language, bool for_simulator);
+void flags_add_for_link(struct words *options, const char *const *flags, bool for_simulator);
+/* The option for "NAME" or "NAME=VALUE", for the caller to free. */
+char *flags_define_option(const char *define);
 
 #endif

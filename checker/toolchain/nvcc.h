@@ -4,10 +4,11 @@
 
 #include "checker/toolchain/job.h"
 
-/* All that it printed is in the result's `errors`. The caller ends the result. */
-void nvcc_compile(const struct build_job *job, struct process_result *result);
+/* `more` are further options, and may be NULL. All that it printed is in the result's `errors`.
+ * The caller ends the result. */
+void nvcc_run(const struct build_job *job, const char *const *more, struct process_result *result);
 bool nvcc_succeeded(const struct process_result *result);
-/* Tells a broken toolkit from broken code, where the log does not. Overwrites the job's copy. */
+/* Tells a broken toolkit from broken code, where the log does not. */
 bool nvcc_compiles_empty_program(const struct build_job *job);
 
 #endif

@@ -3,7 +3,8 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/c_lexer.h"
-#include "checker/base/text.h"
+#include "checker/toolchain/flags.h"
+#include "checker/toolchain/relocatable.h"
 #include "checker/toolchain/scratch.h"
 
 #include <string.h>
@@ -29,21 +30,6 @@ bool options_make_program(enum build_kind kind)
     return kind == BUILD_SIM_PROGRAM || kind == BUILD_GPU_PROGRAM;
 }
 
-/* nvcc splits an option's value at commas, and puts it between double quotes for a shell. */
-static char *define_option(const char *define)
-{
-    struct text option = {0};
-    text_add(&option, "-D");
-    for (; *define; define++) {
-        if (strchr(",\\\"", *define))
-            text_add_char(&option, '\\');
-        else if (strchr("$`", *define))
-            text_add(&option, "\\\\");
-        text_add_char(&option, *define);
-    }
-    return text_take(&option);
-}
-
 static bool has_tokens(const char *source, const char *first, const char *second)
 {
     struct c_lexer lexer = {.at = source};
@@ -62,39 +48,77 @@ static bool has_device_lambda(const char *source)
     return has_tokens(source, "]", "__device__") || has_tokens(source, "]", "__host__");
 }
 
-void options_choose(struct words *options, const struct toolchain *toolchain,
-                    const struct build_request *request, const char *source)
+static bool uses_openmp(const struct unit *unit)
 {
+    return has_tokens(unit->text, "include", "<omp.h>");
+}
+
+static void add_for_program(struct words *options, const struct toolchain *toolchain,
+                            const struct build_request *request, const struct unit *unit)
+{
+    words_add_all(options, WORDS("-Xcompiler=-g1", "--expt-relaxed-constexpr"));
+    if (has_device_lambda(unit->text))
+        words_add(options, "--extended-lambda");
+    if (uses_openmp(unit))
+        words_add(options, "-Xcompiler=-fopenmp");
+    if (request->kind == BUILD_SIM_PROGRAM)
+        words_add_all(options, WORDS("--no-compress",
+                                     toolchain->is_clang ? clang_access_calls : gcc_access_calls));
+}
+
+void options_for_compile(struct words *options, const struct toolchain *toolchain,
+                         const struct build_request *request, const struct unit *unit)
+{
+    bool for_simulator = options_are_for_simulator(request->kind);
     /* Without the macro that -G defines, headers give the same code as they do for a GPU. */
-    if (options_are_for_simulator(request->kind)) {
+    if (for_simulator) {
         words_add_all(options, WORDS("-G", "-U__CUDACC_DEBUG__", "-arch=compute_80"));
     } else {
         words_take(options, xasprintf("-arch=sm_%u", request->architecture));
         words_add(options, "-lineinfo");
     }
     if (options_make_program(request->kind))
-        words_add_all(options,
-                      WORDS("-Xcompiler=-g1", "--no-device-link", "--expt-relaxed-constexpr"));
+        add_for_program(options, toolchain, request, unit);
     else
         words_add(options, request->kind == BUILD_PTX ? "-ptx" : "-cubin");
-    if (options_make_program(request->kind) && has_device_lambda(source))
-        words_add(options, "--extended-lambda");
-    if (options_make_program(request->kind) && has_tokens(source, "include", "<omp.h>"))
-        words_add(options, "-Xcompiler=-fopenmp");
-    if (request->kind == BUILD_SIM_PROGRAM)
-        words_add_all(options, WORDS("-cudart=none", "-cudadevrt=none", "--no-compress",
-                                     toolchain->is_clang ? clang_access_calls : gcc_access_calls));
-    /* NVIDIA's Python wheels keep their libraries where their own nvcc does not look. */
-    if (request->kind == BUILD_GPU_PROGRAM)
-        words_take(options, xasprintf("-L%s/lib", toolchain->root));
-    if (toolchain->before_cpp17)
+    if (unit->is_relocatable)
+        words_add(options, "-rdc=true");
+    if (toolchain->before_cpp17 && unit->language != UNIT_C &&
+        !flags_value(request->flags, "-std=c++"))
         words_add(options, "-std=c++17");
     /* Kept files include the PTX of a program, and gcc's lists of what it included. */
     words_add_all(options, WORDS("--keep", "-Xcompiler=-MMD", "-o", SCRATCH_RESULT));
 
     words_add(options, OPTIONS_QUOTED_FROM SCRATCH_LINK "0");
-    for (size_t i = 0; request->include_folders && request->include_folders[i]; i++)
-        words_take(options, xasprintf("-I" SCRATCH_LINK "%zu", i + 1));
+    for (size_t i = 1; i < unit->folders.count; i++)
+        words_take(options, xasprintf("-I" SCRATCH_LINK "%zu", i));
     for (const char *const *define = request->defines; define && *define; define++)
-        words_take(options, define_option(*define));
+        words_take(options, flags_define_option(*define));
+    flags_add_for_compile(options, request->flags, unit->language, for_simulator);
+}
+
+void options_for_link(struct words *options, const struct toolchain *toolchain,
+                      const struct build_request *request, const struct unit *units, size_t count)
+{
+    bool needs_device_link = false;
+    words_add_all(options, WORDS("-o", SCRATCH_RESULT));
+    for (const struct unit *unit = units; unit < units + count; unit++) {
+        if (unit->is_relocatable && request->kind == BUILD_SIM_PROGRAM)
+            words_take(options, relocatable_register_option(unit));
+        else
+            needs_device_link |= unit->is_relocatable;
+        if (uses_openmp(unit))
+            words_add(options, "-Xcompiler=-fopenmp");
+    }
+    if (!needs_device_link)
+        words_add(options, "--no-device-link");
+    if (request->kind == BUILD_SIM_PROGRAM) {
+        words_add_all(options, WORDS("-arch=compute_80", "-cudart=none", "-cudadevrt=none"));
+        return;
+    }
+    words_take(options, xasprintf("-arch=sm_%u", request->architecture));
+    /* NVIDIA's Python wheels keep their libraries where their own nvcc does not look. */
+    words_take(options, xasprintf("-L%s/lib", toolchain->root));
+    if (request->kind == BUILD_CUBIN)
+        words_add_all(options, WORDS("-dlink", "-cubin"));
 }

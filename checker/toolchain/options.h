@@ -11,8 +11,10 @@
 bool options_are_for_simulator(enum build_kind kind);
 bool options_make_program(enum build_kind kind);
 
-/* Appends them. `source` is the text that will be compiled. */
-void options_choose(struct words *options, const struct toolchain *toolchain,
-                    const struct build_request *request, const char *source);
+/* Both append. The options for a program's unit lack the "-c". */
+void options_for_compile(struct words *options, const struct toolchain *toolchain,
+                         const struct build_request *request, const struct unit *unit);
+void options_for_link(struct words *options, const struct toolchain *toolchain,
+                      const struct build_request *request, const struct unit *units, size_t count);
 
 #endif

@@ -52,17 +52,20 @@ bool source_is_plain(const char *bytes, size_t length)
            !memchr(bytes, DOS_END_OF_FILE, length);
 }
 
-char *source_safe_name(const char *path)
+char *source_safe_name(const char *path, enum unit_language language)
 {
+    static const char *const endings[] = {
+        [UNIT_CUDA] = ".cu", [UNIT_CPP] = ".cpp", [UNIT_C] = ".c"};
+    const char *ending = endings[language];
     const char *name = path_name(path);
-    size_t length = strlen(name) - (path_has_suffix(name, ".cu") ? strlen(".cu") : 0);
+    size_t length = strlen(name) - (path_has_suffix(name, ending) ? strlen(ending) : 0);
     char *stem =
         length ? xstrndup(name, length < LONGEST_NAME ? length : LONGEST_NAME) : xstrdup("_");
     for (char *at = stem; *at; at++) {
         if (!scratch_is_plain(*at) || *at == '.' || (at == stem && *at == '-'))
             *at = '_';
     }
-    char *safe = xasprintf("%s.cu", stem);
+    char *safe = xasprintf("%s%s", stem, ending);
     free(stem);
     return safe;
 }

@@ -3,6 +3,8 @@
 #ifndef CUTOR_TOOLCHAIN_SOURCE_H
 #define CUTOR_TOOLCHAIN_SOURCE_H
 
+#include "checker/toolchain/unit.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,8 +13,8 @@
 char *source_clean(const char *bytes, size_t length);
 /* Whether the compiler reads it rightly uncleaned, as it does UTF-8 with any line ends. */
 bool source_is_plain(const char *bytes, size_t length);
-/* The file's own name as far as a shell would leave it alone, ending in ".cu". */
-char *source_safe_name(const char *path);
+/* The file's own name as far as a shell would leave it alone, with the language's ending. */
+char *source_safe_name(const char *path, enum unit_language language);
 /* Line `number`, from 1, without its end; empty when there is none. */
 char *source_line(const char *text, unsigned number);
 

@@ -82,9 +82,9 @@ static int run(const struct invocation *invocation)
 static const struct cli_option options[] = {TARGET_OPTIONS, {0}};
 
 const struct command debug_command = {.name = "debug",
-                                      .operands = "[LESSON | FILE.cu [-- ARGUMENTS]]",
+                                      .operands = "[LESSON | FILE... [-- ARGUMENTS]]",
                                       .help = "help.debug",
-                                      .max_operands = 1,
+                                      .max_operands = RUN_MOST_SOURCES,
                                       .passes_on = true,
                                       .options = options,
                                       .run = run};

@@ -1,4 +1,4 @@
-/* cutor run FILE.cu: builds a whole program, runs it once, and says what was wrong with it. */
+/* cutor run FILE...: builds a whole program, runs it once, and says what was wrong with it. */
 #include "checker/base/alloc.h"
 #include "checker/base/clock.h"
 #include "checker/base/files.h"
@@ -106,8 +106,10 @@ static int run(const struct invocation *invocation)
 {
     const char *source = invocation->operands[0];
     const char *report_path = cli_value(invocation, "--report");
-    if (report_path && file_is_same(report_path, source))
-        return cli_fail(message("run.report-is-source", "path", report_path, NULL));
+    for (size_t i = 0; report_path && i < invocation->operand_count; i++) {
+        if (file_is_same(report_path, invocation->operands[i]))
+            return cli_fail(message("run.report-is-source", "path", report_path, NULL));
+    }
     struct session session = {.invocation = invocation};
     if (run_options_read(&session.request, invocation, source, invocation->backend,
                          &session.report.error))
@@ -131,10 +133,10 @@ static const struct cli_option options[] = {
 };
 
 const struct command run_command = {.name = "run",
-                                    .operands = "FILE.cu [-- ARGUMENTS]",
+                                    .operands = "FILE... [-- ARGUMENTS]",
                                     .help = "run.help",
                                     .min_operands = 1,
-                                    .max_operands = 1,
+                                    .max_operands = RUN_MOST_SOURCES,
                                     .passes_on = true,
                                     .options = options,
                                     .run = run};

@@ -30,9 +30,9 @@ static const struct cli_option options[] = {
     TARGET_OPTIONS, {"--json", NULL, "help.option.json"}, {0}};
 
 const struct command trace_command = {.name = "trace",
-                                      .operands = "[LESSON | FILE.cu [-- ARGUMENTS]]",
+                                      .operands = "[LESSON | FILE... [-- ARGUMENTS]]",
                                       .help = "help.trace",
-                                      .max_operands = 1,
+                                      .max_operands = RUN_MOST_SOURCES,
                                       .passes_on = true,
                                       .options = options,
                                       .run = run};

@@ -1,8 +1,10 @@
 /* From the command line to the request for a whole program. */
 #include "src/cli/run_options.h"
 
+#include "checker/base/alloc.h"
 #include "checker/base/message.h"
 #include "checker/sim/sim.h"
+#include "checker/toolchain/unit.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -38,7 +40,11 @@ static bool read_amount(const struct invocation *invocation, const char *option,
 bool run_options_read(struct run_request *request, const struct invocation *invocation,
                       const char *path, enum backend backend, char **error)
 {
+    const char **others = xcalloc(invocation->operand_count + 1, sizeof *others);
+    for (size_t i = 1; i < invocation->operand_count; i++)
+        others[i - 1] = invocation->operands[i];
     *request = (struct run_request){.source_path = path,
+                                    .other_sources = others,
                                     .include_folders = cli_values(invocation, "-I"),
                                     .defines = cli_values(invocation, "-D"),
                                     .arguments = (const char *const *)invocation->passed_on,
@@ -53,6 +59,11 @@ bool run_options_read(struct run_request *request, const struct invocation *invo
                                 &request->memory_bytes, error) &&
                     read_amount(invocation, "--time-limit", 0, MOST_CPU_SECONDS, &seconds, error);
     request->cpu_seconds = (unsigned)seconds;
+    for (; is_valid && *others; others++) {
+        is_valid = unit_is_source_name(*others);
+        if (!is_valid)
+            *error = message("run.not-a-source", "path", *others, NULL);
+    }
     return is_valid;
 }
 
@@ -60,4 +71,5 @@ void run_options_done(struct run_request *request)
 {
     free((void *)request->include_folders);
     free((void *)request->defines);
+    free((void *)request->other_sources);
 }

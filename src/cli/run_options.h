@@ -4,6 +4,8 @@
 
 #include "src/cli/cli.h"
 
+enum { RUN_MOST_SOURCES = 500 };
+
 /* Rows for a command's table of options. */
 // clang-format off
 #define RUN_OPTIONS                                       \
@@ -14,9 +16,9 @@
     {"--memory-limit", "BYTES", "run.option.memory-limit"}
 // clang-format on
 
-/* Fills `request` from those options and from what follows "--". It borrows `path` and the strings
- * of `invocation`. False sets `error`, for the caller to free. run_options_done follows either
- * way. */
+/* Fills `request` from those options, the operands after the first, and what follows "--". It
+ * borrows `path` and the strings of `invocation`. False sets `error`, for the caller to free.
+ * run_options_done follows either way. */
 bool run_options_read(struct run_request *request, const struct invocation *invocation,
                       const char *path, enum backend backend, char **error);
 void run_options_done(struct run_request *request);

@@ -4,6 +4,7 @@
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/message.h"
+#include "checker/toolchain/unit.h"
 #include "checker/worker/worker.h"
 #include "src/course/handout.h"
 #include "src/debug/element.h"
@@ -23,11 +24,16 @@ bool target_open(struct target *target, const struct invocation *invocation)
         context->error = message("debug.element-or-thread", NULL);
         return false;
     }
-    if (operand && path_has_suffix(operand, ".cu")) {
+    if (operand && unit_is_source_name(operand)) {
         if (file || cli_value(invocation, "--case"))
             context->error = message("debug.program-has-no-cases", "file", operand, NULL);
         target->source_path = xstrdup(operand);
         return !context->error;
+    }
+    if (invocation->operand_count > 1) {
+        context->error = message("usage.extra-operand", "word", invocation->operands[1], "other",
+                                 invocation->command->name, NULL);
+        return false;
     }
     if (context_open(context, invocation))
         target->lesson = context_lesson(context, operand);

@@ -4,6 +4,7 @@
 #include "checker/base/words.h"
 #include "checker/toolchain/build.h"
 #include "checker/toolchain/cache.h"
+#include "checker/toolchain/flags.h"
 #include "checker/toolchain/source.h"
 
 #include <fcntl.h>
@@ -218,6 +219,55 @@ static void a_sandboxed_compile_sees_only_its_folder(void **state)
     expect_finding(0, "", 1, "Permission denied");
 }
 
+/* Lays an answer over a copy of a handout, and gives where the staff's file was compiled. */
+static char *build_handout(const char *student, const char *answer, const char *extra_header)
+{
+    assert_true(folder_make(student) && chdir(student) == 0 && folder_make("lib"));
+    put("answer.cu", answer);
+    put("lib/value.h", "#define VALUE 41005\n");
+    put("lib/staff.cu", "#include <lib/value.h>\n" KERNEL("VALUE"));
+    if (extra_header)
+        put(extra_header, "#error this header must not reach the staff's file\n");
+    build_done(&build);
+    build_source(toolchain,
+                 &(struct build_request){.source_path = "answer.cu",
+                                         .other_sources = WORDS("lib/staff.cu"),
+                                         .include_folders = WORDS("."),
+                                         .sandboxed = true},
+                 &build);
+    assert_int_equal(chdir(".."), 0);
+    const struct unit *staff = &build.units[build.unit_count - 1];
+    assert_non_null(strstr(staff->ptx, "41005"));
+    return xstrdup(staff->compiled_path);
+}
+
+static void the_staffs_files_are_compiled_once_for_a_class(void **state)
+{
+    (void)state;
+    if (!sandbox_probe(&(struct sandbox_support){0}))
+        skip();
+    char *first = build_handout("ada", KERNEL("1"), "stdlib.h");
+    assert_int_equal(build.status, BUILD_REFUSED);
+    char *second = build_handout("bob", KERNEL("2"), NULL);
+    assert_int_equal(build.status, BUILD_OK);
+    assert_string_equal(first, second);
+    free(first);
+    free(second);
+}
+
+static void only_known_flags_are_accepted(void **state)
+{
+    (void)state;
+    const char *const *good = WORDS("-DN=a b", "-std=c++17", "-std=c99", "-O3", "-lm", "-Iinclude",
+                                    "--use_fast_math", "-rdc=true", "-Xcompiler=-Wall,-fopenmp");
+    const char *const *bad = WORDS("-ccbin=sh", "-I../other", "-I/etc", "-l:a.a", "-U$(id)", "a.o",
+                                   "-Xcompiler=-O2,-fplugin=a.so", "-Xcompiler=-Wl,-z", "-o");
+    for (; *good; good++)
+        assert_true(flags_accept(*good));
+    for (; *bad; bad++)
+        assert_false(flags_accept(*bad));
+}
+
 static void our_own_failures_are_no_verdict(void **state)
 {
     (void)state;
@@ -241,6 +291,8 @@ int main(void)
         cmocka_unit_test(errors_stand_at_the_learners_lines),
         cmocka_unit_test(pasted_characters_are_named),
         cmocka_unit_test(a_sandboxed_compile_sees_only_its_folder),
+        cmocka_unit_test(the_staffs_files_are_compiled_once_for_a_class),
+        cmocka_unit_test(only_known_flags_are_accepted),
         cmocka_unit_test(our_own_failures_are_no_verdict),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -302,28 +302,18 @@ static void each_module_has_its_own_kernels_and_variables(void **state)
                                               "int main() { int a = here(), b = there();\n"
                                               "    printf(\"%d %d %d\", a, b, here()); }\n");
     char *second = write_source("second.cu", MODULE("there", "200", "2"));
-    struct process_result compiled;
-    process_run(&(struct process_request){.arguments = WORDS(toolchain->nvcc, "-arch=compute_80",
-                                                             "-c", "--keep", "second.cu"),
-                                          .folder = folder},
-                &compiled);
-    assert_int_equal(compiled.code, 0);
-    char *object = path_join(folder, "second.o");
-    char *ptx_path = path_join(folder, "second.ptx");
-    char *ptx = file_read(ptx_path, 1 << 20, NULL);
     struct build program;
     host_program_build(toolchain,
-                       &(struct build_request){
-                           .kind = BUILD_SIM_PROGRAM, .source_path = first, .link = WORDS(object)},
+                       &(struct build_request){.kind = BUILD_SIM_PROGRAM,
+                                               .source_path = first,
+                                               .other_sources = WORDS(second)},
                        &program);
     assert_int_equal(program.status, BUILD_OK);
 
-    struct sim_source modules[] = {host_program_module(toolchain, &program),
-                                   {.ptx = ptx, .path = second, .toolkit = toolchain->root}};
     struct remote *remote = remote_start(false, NULL);
     struct report report = {0};
     struct host_result result;
-    remote_load(remote, &(struct device_code){.modules = modules, .module_count = 2});
+    remote_load_build(remote, toolchain, &program);
     assert_true(remote_open(remote, (struct remote_limits){0}, (struct remote_hooks){0}));
     host_run(&(struct host_run){.program = &program,
                                 .process.arguments = WORDS(program.path),
@@ -337,12 +327,10 @@ static void each_module_has_its_own_kernels_and_variables(void **state)
     remote_free(remote);
     report_done(&report);
     process_result_done(&result.process);
-    process_result_done(&compiled);
     build_done(&program);
     toolchain_free(toolchain);
-    char *texts[] = {first, second, object, ptx_path, ptx};
-    for (size_t i = 0; i < COUNT(texts); i++)
-        free(texts[i]);
+    free(first);
+    free(second);
 }
 
 int main(int count, char **arguments)

@@ -71,7 +71,10 @@ char *contenders_build(const struct check *check, const struct harness_functions
     char *data = place_of_data("");
     char *stopwatch = place_of_data("assets/harness/stopwatch.cu");
     /* Without -Bsymbolic, a function named like one of the C library's would lose to it. */
-    const char *const *as_library = WORDS("-shared", "-Xcompiler=-fPIC", "-Xlinker=-Bsymbolic");
+    const char *const *as_library = WORDS("-shared", "-Xlinker=-Bsymbolic");
+    struct words flags = {0};
+    words_add_all(&flags, request->flags);
+    words_add(&flags, "-Xcompiler=-fPIC");
     struct compile compiles[STOPWATCH_MOST_CONTENDERS + 1];
     for (size_t i = 0; i <= contenders->count; i++)
         compiles[i] = (struct compile){.toolchain = check->toolchain,
@@ -83,11 +86,15 @@ char *contenders_build(const struct check *check, const struct harness_functions
     compiles[0].build = &contenders->stopwatch;
     for (size_t i = 0; i < contenders->count; i++) {
         compiles[i + 1].request.source_path = contenders->items[i].source_path;
+        compiles[i + 1].request.include_folders = request->include_folders;
+        compiles[i + 1].request.flags = words_list(&flags);
         compiles[i + 1].request.link = as_library;
         compiles[i + 1].request.trailer = trailer;
         compiles[i + 1].build = &contenders->items[i].library;
     }
+    compiles[contenders->count].request.other_sources = request->other_sources;
     compile_all(compiles, contenders->count + 1);
+    words_done(&flags);
 
     char *problem = NULL;
     for (size_t i = 0; i <= contenders->count && !problem; i++)

@@ -31,6 +31,16 @@ void **__cudaRegisterFatBinary(void *binary)
     return &module->binary;
 }
 
+/* All files that are compiled with -rdc are one module. Each calls this under a name of its own,
+ * and gives the function that registers its kernels and variables. */
+void standin_register_linked(void (*register_contents)(void **module))
+{
+    static void **module;
+    if (!module)
+        module = __cudaRegisterFatBinary(NULL);
+    register_contents(module);
+}
+
 static uint32_t number_of(void **module)
 {
     return ((const struct module *)module)->number;
