@@ -95,7 +95,7 @@ static void set_site(struct lowering *lowering, const struct location *location)
                         .in_library = !location || !owner_is_user(location->owner)};
     const struct location *blamed = location_to_blame(location);
     bool caller_is_under_test = caller->line && !caller->file;
-    if (blamed && (blamed->owner == OWNER_UNDER_TEST || !caller_is_under_test)) {
+    if (blamed && (location_is_in_source(blamed) || !caller_is_under_test)) {
         site.file = blamed->owner == OWNER_UNDER_TEST ? NULL : blamed->file;
         site.line = blamed->line;
     }

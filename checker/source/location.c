@@ -61,11 +61,17 @@ enum owner owner_of(const struct owners *owners, const char *file)
     return file[0] == '/' ? owner_of_installed(file, owners->toolkit) : OWNER_USER;
 }
 
+bool location_is_in_source(const struct location *location)
+{
+    return location->owner == OWNER_UNDER_TEST ||
+           (location->owner == OWNER_USER && strstr(location->file, LOCATION_OTHER_SOURCE));
+}
+
 const struct location *location_to_blame(const struct location *location)
 {
     const struct location *users = NULL;
     for (; location; location = location->inlined_at) {
-        if (location->owner == OWNER_UNDER_TEST)
+        if (location_is_in_source(location))
             return location;
         if (location->owner == OWNER_USER && !users)
             users = location;

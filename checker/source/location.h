@@ -58,7 +58,13 @@ static inline uint32_t host_line_number(uint32_t line)
     return line & ((1U << HOST_LINE_BITS) - 1);
 }
 
-/* The innermost place of the chain in the file under test, or else the innermost in any file of the
+/* In the PTX of a program of several files, this begins the name of each other source file. */
+#define LOCATION_OTHER_SOURCE "cutor-folder-source/"
+
+/* Whether it is in the file under test or in another source file, and not in a header. */
+bool location_is_in_source(const struct location *location);
+
+/* The innermost place of the chain in a source file, or else the innermost in any file of the
  * user's. NULL when there is none. */
 const struct location *location_to_blame(const struct location *location);
 

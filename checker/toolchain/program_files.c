@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It is named like a link, so that scratch_file_name takes it off. */
-#define NAMED SCRATCH_LINK "named/"
+/* Like LOCATION_OTHER_SOURCE it is named like a link, so that scratch_file_name takes it off. */
+#define HEADER SCRATCH_LINK "header/"
 
 void program_files_add(struct program_files *files, const char *path, const char *text)
 {
@@ -169,7 +169,10 @@ void program_files_rename(const struct program_files *files, const struct unit *
 static void add_quoted_name(struct text *ptx, const struct program_files *files, const char *path)
 {
     char *name = name_of_path(files, path);
-    text_add(ptx, name ? NAMED : files->items->compiled_path);
+    const char *start = HEADER;
+    for (size_t i = 1; i < files->count; i++)
+        start = file_is_same(path, files->items[i].path) ? LOCATION_OTHER_SOURCE : start;
+    text_add(ptx, name ? start : files->items->compiled_path);
     for (const char *at = name; at && *at; at++)
         text_addf(ptx, scratch_is_plain(*at) || *at == '/' ? "%c" : "\\%03o", (unsigned char)*at);
     free(name);

@@ -88,7 +88,7 @@ static uint32_t blamed_line(struct moment moment)
     const struct program *program = moment.recording->kernel->program;
     const struct location *blamed = location_to_blame(step->location);
     const struct site *caller = &program->sites[program->inlinings[step->inlining].call_site];
-    if (blamed && (blamed->owner == OWNER_UNDER_TEST || !caller->line || caller->file))
+    if (blamed && (location_is_in_source(blamed) || !caller->line || caller->file))
         return blamed->line;
     return caller->line;
 }

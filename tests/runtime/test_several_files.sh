@@ -108,8 +108,7 @@ END
     run "$CUTOR" trace here.cu there.cu --json
     expect_json '.steps[] | select(.sets.picked) | "\(.file):\(.line) \(.sets.picked)"' "there.cu:6 100"
     run "$CUTOR" run here.cu there.cu --report report.json -- outside
-    expect_json '.findings[0] | "\(.kind) \(.details.kernel)"' "out-of-bounds show" report.json
-    expect_stderr "there.cu"
+    expect_json "$places" "out-of-bounds there.cu:6" report.json
 }
 
 test_a_file_that_another_includes_is_compiled_once() {
