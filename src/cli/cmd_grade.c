@@ -46,10 +46,20 @@ static char *check_combination(const struct invocation *invocation)
         {"--column", "--gradebook"},   {"--id-column", "--gradebook"},
         {"--no-scale", "--gradebook"}, {"--overwrite", "--gradebook"},
         {"--tasks", "--slurm"},        {"--sbatch", "--slurm"}};
-    static const char *const excludes[][2] = {{"--shard", "--slurm"},
-                                              {"--results", "--slurm"},
-                                              {"--pack-autograder", "--slurm"},
-                                              {"--pack-autograder", "--gradebook"}};
+    static const char *const excludes[][2] = {
+        {"--shard", "--slurm"},           {"--results", "--slurm"},
+        {"--pack-autograder", "--slurm"}, {"--pack-autograder", "--gradebook"},
+        {"--student", "--due"},           {"--student", "--late-penalty"},
+        {"--student", "--shard"},         {"--student", "--slurm"},
+        {"--student", "--judge-only"}};
+    /* Gradescope has due dates and adjustments of its own. */
+    for (const char *const *own = WORDS("--pack-autograder", "--results"); *own; own++) {
+        for (const char *const *rule = WORDS("--due", "--late-penalty", "--adjust", "--student");
+             *rule; rule++) {
+            if (cli_value(invocation, *own) && cli_value(invocation, *rule))
+                return message("grade.excludes", "option", *own, "other", *rule, NULL);
+        }
+    }
     for (size_t i = 0; i < COUNT(needs); i++) {
         if (cli_value(invocation, needs[i][0]) && !cli_value(invocation, needs[i][1]))
             return message("grade.needs", "option", needs[i][0], "other", needs[i][1], NULL);
@@ -142,6 +152,10 @@ static int grade(struct context *context)
     const struct invocation *invocation = context->invocation;
     const char **ignore = cli_values(invocation, "--ignore");
     const char **sbatch_options = cli_values(invocation, "--sbatch");
+    const char **due = cli_values(invocation, "--due");
+    const char **late_penalty = cli_values(invocation, "--late-penalty");
+    const char **adjust = cli_values(invocation, "--adjust");
+    const char **students = cli_values(invocation, "--student");
     struct words judging_options = {0};
     list_judging_options(invocation, &judging_options);
     struct grade_options options = {
@@ -162,6 +176,10 @@ static int grade(struct context *context)
         .id_column = cli_value(invocation, "--id-column"),
         .unscaled = cli_value(invocation, "--no-scale") != NULL,
         .overwrite = cli_value(invocation, "--overwrite") != NULL,
+        .due = due,
+        .late_penalty = late_penalty,
+        .adjust = adjust,
+        .students = students,
         .slurm = cli_value(invocation, "--slurm") != NULL,
         .sbatch_options = sbatch_options,
         .judging_options = words_list(&judging_options),
@@ -180,6 +198,10 @@ static int grade(struct context *context)
     print_end(stdout, &out);
     free(options.lessons);
     words_done(&judging_options);
+    free(students);
+    free(adjust);
+    free(late_penalty);
+    free(due);
     free(sbatch_options);
     free(ignore);
     return understood ? EXIT_PASSED : EXIT_TROUBLE;
@@ -203,6 +225,10 @@ static const struct cli_option options[] = {
     {"--id-column", "NAME", "help.grade.id-column"},
     {"--no-scale", NULL, "help.grade.no-scale"},
     {"--overwrite", NULL, "help.grade.overwrite"},
+    {"--due", "TIME", "help.grade.due"},
+    {"--late-penalty", "PERCENT", "help.grade.late-penalty"},
+    {"--adjust", "FILE", "help.grade.adjust"},
+    {"--student", "ID", "help.grade.student"},
     {"--ignore", "PATTERN", "help.grade.ignore"},
     {"--any-name", NULL, "help.grade.any-name"},
     {"--strip-prefix", "TEXT", "help.grade.strip-prefix"},

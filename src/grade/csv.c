@@ -98,6 +98,7 @@ void csv_split(struct csv *sheet, char separator)
     sheet->separator = separator;
     for (unsigned line = 1; at < sheet->length; line++) {
         struct csv_row *row = APPEND(sheet->rows, sheet->row_count);
+        row->line = line;
         do {
             struct csv_cell *cell = APPEND(row->cells, row->count);
             *cell = read_cell(sheet, at, &line);

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define NO_COLUMN SIZE_MAX
+#define CSV_SEPARATORS ",;\t|:"
 
 struct csv_cell {
     size_t start, end; /* in the text, with its quotes */
@@ -17,6 +18,7 @@ struct csv_cell {
 struct csv_row {
     struct csv_cell *cells;
     size_t count;
+    unsigned line;         /* where it starts, from 1 */
     const char *new_value; /* for the column that csv_print is given, or NULL */
     bool is_left_out;      /* by csv_print */
 };

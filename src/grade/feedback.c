@@ -93,6 +93,46 @@ static void add_report(struct styled *out, const struct grading *grading, const 
     free(folder);
 }
 
+static void add_lateness(struct styled *out, const struct score *score)
+{
+    const struct standing *standing = score->standing;
+    if (standing->extension)
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.extension", "due", standing->extension, NULL));
+    if (!standing->is_late || score->outcome == OUTCOME_MISSING)
+        return;
+    if (*standing->due.iso)
+        styled_say(out, 2, ROLE_WARNING,
+                   message("feedback.late", "time", standing->handed_in.iso, "due",
+                           standing->due.iso, "count", MESSAGE_NUMBER(standing->days_late), NULL));
+    else
+        styled_paragraph(out, 2, ROLE_WARNING, message_text("feedback.marked-late"));
+}
+
+/* The steps from the points that the cases earned to the grade. */
+static void add_standing(struct styled *out, const struct score *score)
+{
+    const struct standing *standing = score->standing;
+    add_lateness(out, score);
+    if (score->answer->job && (standing->penalty_percent > 0 || standing->has_change))
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.earned", "points", POINTS(score->raw_points), NULL));
+    if (standing->penalty_percent > 0)
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.penalty", "percent", POINTS(standing->penalty_percent),
+                           "points", POINTS(score->penalty), NULL));
+    if (standing->has_points)
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.by-hand", "points", POINTS(standing->points), NULL));
+    if (standing->has_change)
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.change", "sign", standing->change < 0 ? "" : "+", "points",
+                           POINTS(standing->change), NULL));
+    if (standing->comment)
+        styled_say(out, 2, ROLE_PLAIN,
+                   message("feedback.comment", "text", standing->comment, NULL));
+}
+
 void feedback_add_lesson(struct styled *out, const struct grading *grading,
                          const struct score *score)
 {
@@ -120,6 +160,7 @@ void feedback_add_lesson(struct styled *out, const struct grading *grading,
     else if (score->outcome == OUTCOME_REVIEW)
         styled_paragraph(out, 2, ROLE_PLAIN,
                          message_text(answer->doubt ? answer->doubt : "feedback.review"));
+    add_standing(out, score);
     if (!answer->job)
         return;
     styled_say(out, 2, ROLE_FAINT,

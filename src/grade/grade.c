@@ -8,16 +8,19 @@
 #include "checker/gpu/gpu.h"
 #include "checker/judge/reference.h"
 #include "checker/process/sandbox.h"
+#include "src/grade/feedback_zip.h"
 #include "src/grade/gradebook.h"
 #include "src/grade/gradescope.h"
 #include "src/grade/intake.h"
 #include "src/grade/match.h"
+#include "src/grade/one_student.h"
 #include "src/grade/publish.h"
 #include "src/grade/record.h"
 #include "src/grade/roster.h"
 #include "src/grade/self_test.h"
 #include "src/grade/shards.h"
 #include "src/grade/slurm.h"
+#include "src/grade/standing.h"
 #include "src/grade/store.h"
 
 #include <stdlib.h>
@@ -80,8 +83,28 @@ static char *read_class(struct grading *grading)
     if (error)
         return error;
     match_answers(grading);
-    shards_assign(grading);
-    return NULL;
+    feedback_zip_name_entries(grading);
+    if (*grading->options->students)
+        error = one_student_join_class(grading);
+    if (!error)
+        shards_assign(grading);
+    return error;
+}
+
+/* So that a mistake shows before the judging. A run that writes no grades remembers its rules here,
+ * for the run that does. */
+static char *check_term(struct grading *grading, struct gradebook *book)
+{
+    struct notices unused = {0};
+    if (book)
+        gradebook_find_rows(book, grading);
+    const struct grade_options *options = grading->options;
+    bool has_rules = *options->due || *options->late_penalty || *options->adjust;
+    char *error = has_rules || !options->judge_only
+                      ? standing_settle(grading, &unused, options->judge_only)
+                      : NULL;
+    notices_done(&unused);
+    return error;
 }
 
 static char *judge_class(struct grading *grading)
@@ -102,7 +125,9 @@ static void grading_done(struct grading *grading)
     free(grading->submissions);
     free(grading->students);
     free(grading->inputs);
+    free(grading->download);
     free(grading->jobs);
+    cJSON_Delete(grading->given_adjustments);
     free(grading->work);
     cJSON_Delete(grading->record);
     arena_done(&grading->arena);
@@ -113,12 +138,16 @@ char *grade_class(const struct grade_options *options, struct styled *out)
     struct grading grading = {.options = options};
     char *error = outputs_check(options);
     struct gradebook *book = NULL;
+    if (!error)
+        error = term_read_options(&grading);
     if (!error && options->gradebook && !(book = gradebook_open(options, &error)))
         publish_withdraw_gradebook(&grading, out);
     if (!error && options->results)
         error = gradescope_write_ungraded(options, message_text("feedback.unfinished"));
     if (!error)
         error = read_class(&grading);
+    if (!error)
+        error = check_term(&grading, book);
     if (!error)
         error = judge_class(&grading);
     if (!error && *options->cancel)

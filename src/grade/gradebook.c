@@ -72,10 +72,29 @@ static struct worksheet_marks read_marks(const struct gradebook *book, size_t ro
     return worksheet_read_marks(&book->form.worksheet, &book->sheet.rows[row]);
 }
 
-static void mark_late(struct grading *grading, const struct student *student)
+/* A team's rows all say the same, unless a member has an extension in Moodle. */
+static void take_marks(const struct gradebook *book, size_t row, struct grading *grading,
+                       const struct student *student)
 {
-    for (size_t i = 0; i < grading->submission_count; i++)
-        grading->submissions[i]->late |= grading->submissions[i] == student->submission;
+    struct worksheet_marks marks = read_marks(book, row);
+    const char *team = csv_value(&book->sheet.rows[row], book->form.worksheet.group);
+    for (size_t i = 0; i < grading->submission_count; i++) {
+        struct submission *submission = grading->submissions[i];
+        if (submission != student->submission)
+            continue;
+        if (!submission->is_in_worksheet && submission->platform == PLATFORM_MOODLE) {
+            submission->late = false;
+            submission->days_late = 0;
+        }
+        submission->is_in_worksheet = true;
+        submission->late |= marks.late;
+        if (marks.days_late > submission->days_late)
+            submission->days_late = marks.days_late;
+        if (*marks.handed_in)
+            submission->handed_in = arena_strdup(&grading->arena, marks.handed_in);
+        if (*team)
+            submission->team = arena_strdup(&grading->arena, team);
+    }
 }
 
 static char *check_lessons(const struct grading *grading)
@@ -98,23 +117,28 @@ static char *check_lessons(const struct grading *grading)
     return error;
 }
 
-char *gradebook_match(struct gradebook *book, struct grading *grading)
+void gradebook_find_rows(struct gradebook *book, struct grading *grading)
 {
-    size_t matches = 0;
     book->students = grading->students;
     book->student_count = grading->student_count;
     book->rows = xcalloc(book->student_count, sizeof(*book->rows));
     for (size_t i = 0; i < book->student_count; i++) {
         struct row_list rows = gradebook_rows_find(&book->form, &book->sheet, &book->students[i]);
         book->rows[i] = rows;
-        matches += rows.count;
         for (size_t j = 0; j < rows.count; j++) {
             book->claims[rows.items[j]]++;
-            if (read_marks(book, rows.items[j]).late && !rows.has_other_name &&
+            if (book->form.platform == PLATFORM_MOODLE && !rows.has_other_name &&
                 (rows.is_team || rows.count == 1))
-                mark_late(grading, &book->students[i]);
+                take_marks(book, rows.items[j], grading, &book->students[i]);
         }
     }
+}
+
+char *gradebook_check_class(const struct gradebook *book, const struct grading *grading)
+{
+    size_t matches = 0;
+    for (size_t i = 0; i < book->student_count; i++)
+        matches += book->rows[i].count;
     if (!matches)
         return message("gradebook.no-match", "path", book->options->gradebook, "id",
                        book->students[0].key, "column",

@@ -11,9 +11,10 @@ struct gradebook;
 
 /* NULL, with what to do in `error`, when the file cannot be filled. */
 struct gradebook *gradebook_open(const struct grade_options *options, char **error);
-/* Finds each student's row, and marks the submissions that the sheet calls late. There has to be a
- * student. Gives NULL, or why this class's grades must not go into the sheet. */
-char *gradebook_match(struct gradebook *book, struct grading *grading);
+/* Finds each student's row, and takes from Moodle's worksheet what is late, and who is a team. */
+void gradebook_find_rows(struct gradebook *book, struct grading *grading);
+/* There has to be a student. Gives NULL, or why this class's grades must not go into the sheet. */
+char *gradebook_check_class(const struct gradebook *book, const struct grading *grading);
 /* Before any cell is filled: tells the ledger what the given sheet and the one in --out show. */
 void gradebook_update_ledger(const struct gradebook *book, struct outputs *outputs);
 void gradebook_add(struct gradebook *book, struct outputs *outputs, const struct scorecard *card);

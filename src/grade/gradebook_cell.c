@@ -13,7 +13,7 @@ static bool matches(const char *cell, const char *pattern)
     return fnmatch(pattern, cell, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-static bool read_number(const char *cell, double *number)
+bool gradebook_cell_number(const char *cell, double *number)
 {
     char *text = xstrdup(cell), *end = NULL;
     if (strchr(text, ','))
@@ -32,11 +32,11 @@ enum cell_kind gradebook_cell_kind(const char *cell)
         return CELL_EXCUSED;
     if (matches(cell, "@([ABCDEF]?([+-])|complete|incomplete|pass|fail)"))
         return CELL_WORD;
-    return read_number(cell, &(double){0}) ? CELL_NUMBER : CELL_OTHER;
+    return gradebook_cell_number(cell, &(double){0}) ? CELL_NUMBER : CELL_OTHER;
 }
 
 bool gradebook_cell_holds(const char *cell, double grade)
 {
     double number = 0;
-    return read_number(cell, &number) && round(number * 100) == round(grade * 100);
+    return gradebook_cell_number(cell, &number) && round(number * 100) == round(grade * 100);
 }

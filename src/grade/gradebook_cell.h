@@ -13,6 +13,8 @@ enum cell_kind {
 };
 
 enum cell_kind gradebook_cell_kind(const char *cell);
+/* False unless the whole cell is one number, with a decimal point or a decimal comma. */
+bool gradebook_cell_number(const char *cell, double *number);
 /* To two decimals, which is how the platforms compare grades. */
 bool gradebook_cell_holds(const char *cell, double grade);
 

@@ -40,7 +40,7 @@ static bool take_header(struct gradebook_form *form, const struct csv *sheet,
 
 static bool find_header(struct gradebook_form *form, struct csv *sheet, const char *id_column)
 {
-    for (const char *separator = ",;\t|:"; *separator; separator++) {
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
         csv_split(sheet, *separator);
         for (size_t i = 0; i < sheet->row_count && i <= MOST_ROWS_ABOVE_HEADER; i++) {
             if (take_header(form, sheet, &sheet->rows[i], id_column))

@@ -9,6 +9,7 @@
 #include "src/grade/feedback.h"
 #include "src/grade/store.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,13 +77,43 @@ char *grades_open(struct grades *grades, const struct grading *grading)
     return NULL;
 }
 
+/* Without the noise of binary fractions, which would show 3 - 0.3 - 0.1 as 2.6000000000000001. */
+static cJSON *create_points(double points)
+{
+    return cJSON_CreateNumber(round(points * 1e9) / 1e9 + 0.0);
+}
+
+static void add_parts(cJSON *json, double raw_points, double penalty, double adjustment)
+{
+    cJSON_AddItemToObject(json, "raw_points", create_points(raw_points));
+    cJSON_AddItemToObject(json, "penalty", create_points(penalty));
+    cJSON_AddItemToObject(json, "adjustment", create_points(adjustment));
+}
+
+static void add_standing(cJSON *json, const struct standing *standing)
+{
+    cJSON_AddBoolToObject(json, "late", standing->is_late);
+    if (standing->days_late)
+        json_add_integer(json, "days_late", standing->days_late);
+    if (*standing->due.iso) {
+        json_add_text(json, "handed_in", standing->handed_in.iso);
+        json_add_text(json, "due", standing->due.iso);
+    }
+    if (standing->extension)
+        json_add_text(json, "extension", standing->extension);
+    if (standing->has_points)
+        cJSON_AddBoolToObject(json, "by_hand", true);
+    if (standing->comment)
+        json_add_text(json, "comment", standing->comment);
+}
+
 static void add_points(cJSON *json, bool under_review, double points, double max_points)
 {
     cJSON_AddItemToObject(json, "points",
-                          under_review ? cJSON_CreateNull() : cJSON_CreateNumber(points));
+                          under_review ? cJSON_CreateNull() : create_points(points));
     cJSON_AddNumberToObject(json, "max_points", max_points);
     if (under_review)
-        cJSON_AddNumberToObject(json, "points_so_far", points);
+        cJSON_AddItemToObject(json, "points_so_far", create_points(points));
 }
 
 /* The report's array of that name, without the members that only pictures need. */
@@ -103,6 +134,8 @@ static void describe_score(cJSON *json, const struct score *score)
 {
     json_add_text(json, "verdict", score_verdict(score));
     add_points(json, score->review != NULL, score->points, score->max_points);
+    add_parts(json, score->raw_points, score->penalty, score->adjustment);
+    add_standing(json, score->standing);
     if (score->review)
         json_add_text(json, "review", score->review);
     if (score->answer->job) {
@@ -125,8 +158,9 @@ static cJSON *describe_student(const struct scorecard *card)
     json_add_text(json, "name", student->name);
     json_add_text(json, "platform", platform_names[student->submission->platform]);
     json_add_text(json, "platform_id", student->key);
-    cJSON_AddBoolToObject(json, "late", student->submission->late);
+    cJSON_AddBoolToObject(json, "late", card->is_late);
     add_points(json, card->under_review, card->points, card->max_points);
+    add_parts(json, card->raw_points, card->penalty, card->adjustment);
     cJSON_AddBoolToObject(json, "review", card->under_review);
     json_add_text(json, "feedback", feedback);
     cJSON *lessons = cJSON_AddObjectToObject(json, "lessons");
@@ -146,7 +180,7 @@ void grades_add(struct grades *grades, const struct scorecard *card)
     add_text_cell(csv, student->key);
     text_addf(csv, "%s,%s,%s,%s", card->under_review ? "" : POINTS(card->points),
               POINTS(card->max_points), card->under_review ? "yes" : "no",
-              student->submission->late ? "yes" : "no");
+              card->is_late ? "yes" : "no");
     for (const struct score *score = card->scores; score < card->scores + card->count; score++)
         text_addf(csv, ",%s,%s", score->review ? "" : POINTS(score->points), score_verdict(score));
     text_add(csv, "\r\n");

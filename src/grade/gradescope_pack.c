@@ -9,6 +9,7 @@
 #include "checker/toolchain/scratch.h"
 #include "src/grade/libarchive.h"
 #include "src/grade/store.h"
+#include "src/grade/zip.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,43 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
-struct pack {
-    struct archive *zip;
-    struct text bytes;
-    char *error;
-};
-
-static la_ssize_t collect(struct archive *zip, void *bytes, const void *block, size_t length)
-{
-    (void)zip;
-    text_add_bytes(bytes, block, length);
-    return (la_ssize_t)length;
-}
-
-static void check(struct pack *pack, bool done)
-{
-    if (!done && !pack->error)
-        pack->error = message("grade.cannot-write", "path", GRADESCOPE_PACK, "reason",
-                              libarchive.error_string(pack->zip), NULL);
-}
-
-static void add_bytes(struct pack *pack, const char *name, const char *bytes, size_t length)
-{
-    struct archive_entry *entry = libarchive.entry_new();
-    if (!entry)
-        alloc_fail();
-    libarchive.entry_set_pathname(entry, name);
-    libarchive.entry_set_mode(entry, AE_IFREG | (strncmp(bytes, "#!", 2) == 0 ? 0755 : 0644));
-    libarchive.entry_set_size(entry, (la_int64_t)length);
-    /* A zip's times have no zone, and make distrusts files from the future. */
-    libarchive.entry_set_mtime(entry, time(NULL) - 2 * 24 * 60 * 60, 0);
-    check(pack, libarchive.write_header(pack->zip, entry) >= ARCHIVE_WARN &&
-                    libarchive.write_data(pack->zip, bytes, length) >= 0);
-    libarchive.entry_free(entry);
-}
-
 /* `relative`, a file or a folder, goes from under `root` to under `prefix`. */
-static void add_tree(struct pack *pack, const char *root, const char *prefix, const char *relative)
+static void add_tree(struct zip *pack, const char *root, const char *prefix, const char *relative)
 {
     char *path = path_join(root, relative);
     char *name = path_join(prefix, relative);
@@ -60,7 +26,7 @@ static void add_tree(struct pack *pack, const char *root, const char *prefix, co
     size_t length = 0;
     char *bytes = children ? NULL : scratch_read("", path, &length);
     if (bytes)
-        add_bytes(pack, name, bytes, length);
+        zip_add(pack, name, bytes, length);
     else if (!children && !pack->error)
         pack->error = message("grade.cannot-pack", "path", path, "reason", strerror(errno), NULL);
     for (char **child = children; child && *child; child++) {
@@ -75,7 +41,7 @@ static void add_tree(struct pack *pack, const char *root, const char *prefix, co
     free(path);
 }
 
-static void add_contents(struct pack *pack, const struct grade_options *options)
+static void add_contents(struct zip *pack, const struct grade_options *options)
 {
     static const char *const program[] = {"Makefile", "assets", "checker", "scripts", "src"};
     static const char *const course[] = {"lessons", "exercises", "kernels"};
@@ -94,7 +60,7 @@ static void add_contents(struct pack *pack, const struct grade_options *options)
     struct text lines = {0};
     for (const char *const *option = options->judging_options; *option; option++)
         text_addf(&lines, "%s\n", *option);
-    add_bytes(pack, "options", lines.data, lines.length);
+    zip_add(pack, "options", lines.data, lines.length);
     text_done(&lines);
     free(scripts);
     free(data);
@@ -105,15 +71,11 @@ char *gradescope_pack(const struct grade_options *options)
     char *error = libarchive_load();
     if (error)
         return error;
-    struct pack pack = {.zip = libarchive.write_new()};
-    if (!pack.zip)
-        alloc_fail();
-    libarchive.write_set_format_zip(pack.zip);
-    libarchive.write_set_bytes_in_last_block(pack.zip, 1);
-    check(&pack, libarchive.write_open(pack.zip, &pack.bytes, NULL, collect, NULL) == ARCHIVE_OK);
+    struct zip pack;
+    /* A zip's times have no zone, and make distrusts files from the future. */
+    zip_open(&pack, GRADESCOPE_PACK, time(NULL) - 2 * 24 * 60 * 60);
     add_contents(&pack, options);
-    check(&pack, libarchive.write_close(pack.zip) == ARCHIVE_OK);
-    libarchive.write_free(pack.zip);
+    zip_close(&pack);
     if (!pack.error)
         pack.error = store_write(options->out, GRADESCOPE_PACK, pack.bytes.data, pack.bytes.length);
     text_done(&pack.bytes);

@@ -29,6 +29,9 @@ struct grade_options {
     const char *gradebook, *column, *id_column;
     bool unscaled, overwrite;
 
+    const char *const *due, *const *late_penalty, *const *adjust; /* as they were given */
+    const char *const *students; /* to regrade alone; empty for the whole class */
+
     bool slurm;
     const char *const *sbatch_options;
     /* Of `cutor grade`: the options that decide which files are judged, and how. */
@@ -66,6 +69,7 @@ struct input {
 
     const char *name;    /* the path as the student knows it; NULL when it has no student */
     const char *attempt; /* sorts by time; "" where the platform keeps only one */
+    bool is_marked_late; /* in its name, by Canvas */
 };
 
 static inline void input_decide(struct input *input, enum fate fate, const char *reason,
@@ -114,7 +118,13 @@ struct submission {
     const char *key, *name; /* the platform's id; the name is "" when unknown */
     /* Blackboard's TITLE_USERNAME, if the download does not show where the title ends; or NULL. */
     const char *title_and_username;
-    bool late;
+    bool late;               /* by the platform's own mark */
+    unsigned days_late;      /* days begun, where that mark tells them; else 0 */
+    const char *handed_in;   /* ISO 8601, where the platform gives one time for it all; or NULL */
+    const char *team;        /* in Moodle's worksheet, or NULL */
+    bool is_in_worksheet;    /* the four above come from this run's worksheet */
+    const char *return_path; /* under which the platform takes feedback back, or NULL */
+    bool is_kept;            /* from the last run, while --student regrades somebody else */
     struct input **inputs;
     size_t input_count;
     struct answer *answers; /* by lesson */
@@ -125,6 +135,7 @@ struct student {
     const char *id, *name, *key, *email; /* none is NULL */
     const char *file_stem;               /* of the feedback */
     const struct submission *submission;
+    struct standing *standings; /* by lesson */
 };
 
 /* What is in no list of its own lives in `arena`. */
@@ -136,6 +147,8 @@ struct grading {
     unsigned shard_count;
     bool *shard_missing; /* by shard, from 1 */
     size_t judged_now;
+    cJSON *given_adjustments; /* the "rows" and "files" of --adjust, or NULL without that option */
+    struct input *download;   /* with --student: all that was read, of which `inputs` has a part */
 
     struct input *inputs;
     size_t input_count;

@@ -325,6 +325,12 @@ static int compare_inputs(const void *left, const void *right)
     return order ? order : strcmp(a->hash.hex, b->hash.hex);
 }
 
+void intake_sort(struct grading *grading)
+{
+    if (grading->inputs)
+        qsort(grading->inputs, grading->input_count, sizeof(struct input), compare_inputs);
+}
+
 char *intake_read(struct grading *grading)
 {
     struct intake intake = {.grading = grading, .whole = for_download};
@@ -338,7 +344,6 @@ char *intake_read(struct grading *grading)
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    if (grading->inputs)
-        qsort(grading->inputs, grading->input_count, sizeof(struct input), compare_inputs);
+    intake_sort(grading);
     return intake.error;
 }

@@ -7,5 +7,6 @@
 
 /* Fills `inputs`, sorted by path. Gives NULL, or why the download as a whole cannot be used. */
 char *intake_read(struct grading *grading);
+void intake_sort(struct grading *grading); /* puts `inputs` in the order of their paths */
 
 #endif

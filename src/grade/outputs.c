@@ -29,7 +29,8 @@ static void list_folder(struct words *found, const char *out, const char *folder
 static struct words list_outputs(const char *out)
 {
     struct words found = {0};
-    list_folder(&found, out, "", "@(grades.csv|grades.json|summary.txt|index.html|gradebook?(.*))");
+    list_folder(&found, out, "",
+                "@(grades.csv|grades.json|summary.txt|index.html|feedback.zip|gradebook?(.*))");
     list_folder(&found, out, "feedback", "*");
     list_folder(&found, out, "pages", "*");
     return found;

@@ -5,11 +5,14 @@
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/message.h"
+#include "src/grade/class_file.h"
 #include "src/grade/feedback.h"
+#include "src/grade/feedback_zip.h"
 #include "src/grade/grades.h"
 #include "src/grade/gradescope.h"
 #include "src/grade/regrade.h"
 #include "src/grade/shards.h"
+#include "src/grade/standing.h"
 #include "src/grade/store.h"
 #include "src/grade/summary.h"
 
@@ -87,6 +90,13 @@ static char *write_students(struct publication *run)
     return first_of(error, grades_close(&grades, &run->outputs));
 }
 
+/* What only a whole class has. */
+static char *write_class(struct publication *run)
+{
+    char *error = feedback_zip_write(run->grading, &run->outputs);
+    return error ? error : class_file_save(run->grading);
+}
+
 /* All but the summary. While shards are missing, their students' feedback is not stale. */
 static char *write_files(struct publication *run)
 {
@@ -94,6 +104,8 @@ static char *write_files(struct publication *run)
     char *error = write_students(run);
     if (is_whole)
         regrade_find_gone(&run->outputs, run->totals);
+    if (!error && is_whole && run->grading->student_count && !run->grading->options->results)
+        error = write_class(run);
     if (!error && run->book)
         error = gradebook_write(run->book, &run->outputs);
     if (!error)
@@ -165,7 +177,7 @@ static char *write_all(struct publication *run, struct gradebook *book, struct s
     if (!grading->student_count)
         run->refusal = message("grade.no-students", "path", grading->options->path, NULL);
     else if (book)
-        run->refusal = gradebook_match(book, grading);
+        run->refusal = gradebook_check_class(book, grading);
     if (book)
         gradebook_update_ledger(book, &run->outputs);
     run->book = run->refusal ? NULL : book;
@@ -186,6 +198,9 @@ char *publish_grades(struct grading *grading, struct gradebook *book, struct sty
     char *error = begin(&run, grading);
     if (!error)
         error = regrade_check_class(&run.outputs, grading);
+    /* Once more under the lock, as another shard may have brought new rules since we began. */
+    if (!error)
+        error = standing_settle(grading, &run.outputs.notices, true);
     if (!error) {
         run.missing_shards = shards_find_missing(grading);
         run.summary = summary_new(grading, &run.outputs);

@@ -32,9 +32,9 @@ static const char *keep(struct roster *roster, struct slice slice)
     return arena_strndup(&roster->grading->arena, slice.start, slice.length);
 }
 
-static const char *keep_made(struct roster *roster, char *text)
+static const char *keep_made(struct grading *grading, char *text)
 {
-    const char *kept = arena_strdup(&roster->grading->arena, text);
+    const char *kept = arena_strdup(&grading->arena, text);
     free(text);
     return kept;
 }
@@ -66,6 +66,7 @@ static void file_under(struct roster *roster, struct input *input, const struct 
     if (!input || (input->type == INPUT_FOLDER && input->fate == FATE_OPEN))
         return;
     input->name = name->rest;
+    input->is_marked_late = name->late;
     input->attempt = keep(roster, name->attempt);
     *APPEND(submission->inputs, submission->input_count) = input;
 }
@@ -187,7 +188,7 @@ static bool read_receipt(struct roster *roster, struct submission *submission, s
             open--;
         *open = '\0';
         submission->name =
-            keep_made(roster, recode_name(colon + 1 + strspn(colon + 1, " "), "CP1252"));
+            keep_made(roster->grading, recode_name(colon + 1 + strspn(colon + 1, " "), "CP1252"));
     }
     free(text);
     return found;
@@ -272,22 +273,23 @@ static void add_student(struct roster *roster, const struct submission *submissi
     struct grading *grading = roster->grading;
     bool is_number = submission->platform != PLATFORM_BLACKBOARD && *name && strcmp(name, key) != 0;
     *APPEND(grading->students, grading->student_count) =
-        (struct student){.id = is_number ? keep_made(roster, xasprintf("%s_%s", name, key)) : key,
+        (struct student){.id = is_number ? keep_made(grading, xasprintf("%s_%s", name, key)) : key,
                          .name = name,
                          .key = key,
                          .email = email,
                          .submission = submission};
 }
 
-static void add_students_of(struct roster *roster, const struct submission *submission)
+static void add_students_of(struct roster *roster, struct submission *submission)
 {
     size_t before = roster->grading->student_count;
     for (size_t i = 0; i < roster->submitters.count; i++) {
         const struct submitter *person = &roster->submitters.items[i];
         const char *key = *person->sid ? person->sid : person->email;
-        if (strcmp(person->submission, submission->key) == 0)
-            add_student(roster, submission, person->name, *key ? key : submission->key,
-                        person->email);
+        if (strcmp(person->submission, submission->key) != 0)
+            continue;
+        add_student(roster, submission, person->name, *key ? key : submission->key, person->email);
+        submission->handed_in = person->created_at;
     }
     if (roster->grading->student_count == before)
         add_student(roster, submission, submission->name, submission->key, "");
@@ -323,9 +325,8 @@ static char *make_file_stem(const char *id, struct table *taken)
     return longer;
 }
 
-static void order_students(struct roster *roster)
+void roster_order(struct grading *grading)
 {
-    struct grading *grading = roster->grading;
     struct table ids = {0}, stems = {0};
     if (!grading->students)
         return;
@@ -334,8 +335,8 @@ static void order_students(struct roster *roster)
         struct student *student = &grading->students[i];
         uint64_t seen = ++*table_slot(&ids, table_key_of(student->id, strlen(student->id), 0));
         if (seen > 1)
-            student->id = keep_made(roster, xasprintf("%s (%u)", student->id, (unsigned)seen));
-        student->file_stem = keep_made(roster, make_file_stem(student->id, &stems));
+            student->id = keep_made(grading, xasprintf("%s (%u)", student->id, (unsigned)seen));
+        student->file_stem = keep_made(grading, make_file_stem(student->id, &stems));
     }
     table_done(&ids);
     table_done(&stems);
@@ -351,7 +352,7 @@ char *roster_build(struct grading *grading)
     find_usernames(&roster);
     for (size_t i = 0; i < grading->submission_count; i++)
         add_students_of(&roster, grading->submissions[i]);
-    order_students(&roster);
+    roster_order(grading);
     free(roster.submitters.items);
     table_done(&roster.known);
     words_done(&roster.parents);

@@ -6,5 +6,7 @@
 
 /* Fills `submissions`, and `students` by rising id. Gives NULL, or what went wrong. */
 char *roster_build(struct grading *grading);
+/* Sorts `students` by id, and gives each an id and a `file_stem` that no other has. */
+void roster_order(struct grading *grading);
 
 #endif

@@ -81,6 +81,22 @@ static void settle(struct score *score, const struct grading *grading, unsigned 
         score->points += score->report.cases[i].points;
 }
 
+/* Points given by hand replace the earned ones with their penalty, and settle a review. */
+static void apply_standing(struct score *score, const struct standing *standing)
+{
+    score->standing = standing;
+    score->raw_points = score->points;
+    score->penalty = fmin(score->points, round(score->points * standing->penalty_percent) / 100);
+    double earned = score->raw_points - score->penalty;
+    score->points = fmax(0, (standing->has_points ? standing->points : earned) + standing->change);
+    score->adjustment = score->points - earned;
+    if (!standing->has_points || score->outcome != OUTCOME_REVIEW)
+        return;
+    score->outcome = standing->points >= score->max_points ? OUTCOME_PASS : OUTCOME_FAIL;
+    free(score->review);
+    score->review = NULL;
+}
+
 void scorecard_init(struct scorecard *card, const struct grading *grading,
                     const struct student *student)
 {
@@ -93,6 +109,11 @@ void scorecard_init(struct scorecard *card, const struct grading *grading,
         score->answer = &student->submission->answers[i];
         score->max_points = record_max_points(score->lesson);
         settle(score, grading, student->submission->shard);
+        apply_standing(score, &student->standings[i]);
+        card->raw_points += score->raw_points;
+        card->penalty += score->penalty;
+        card->adjustment += score->adjustment;
+        card->is_late |= score->standing->is_late;
         card->points += score->points;
         card->max_points += score->max_points;
         card->under_review |= score->outcome == OUTCOME_REVIEW;

@@ -2,7 +2,7 @@
 #ifndef CUTOR_GRADE_SCORE_H
 #define CUTOR_GRADE_SCORE_H
 
-#include "src/grade/grading.h"
+#include "src/grade/standing.h"
 
 /* The first three are the verdicts. */
 enum outcome { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_REVIEW, OUTCOME_MISSING, OUTCOME_COUNT };
@@ -12,8 +12,10 @@ struct score {
     const struct answer *answer;
     enum outcome outcome;
     double points, max_points; /* under review, the points of the cases that did pass */
-    struct report report;      /* empty unless it was judged */
-    char *review;              /* why, for the instructor alone; or NULL */
+    const struct standing *standing;
+    double raw_points, penalty, adjustment; /* points = raw_points - penalty + adjustment */
+    struct report report;                   /* empty unless it was judged */
+    char *review;                           /* why, for the instructor alone; or NULL */
 };
 
 struct scorecard {
@@ -21,6 +23,8 @@ struct scorecard {
     struct score *scores; /* by lesson */
     size_t count;
     double points, max_points;
+    double raw_points, penalty, adjustment;
+    bool is_late;
     bool under_review; /* then there is no total yet */
 };
 

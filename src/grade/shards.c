@@ -54,7 +54,7 @@ struct job_list shards_pending(const struct grading *grading)
     struct table seen = {0};
     for (size_t number = 0; number < grading->submission_count; number++) {
         const struct submission *submission = grading->submissions[number];
-        if (options->shard && submission->shard != options->shard)
+        if (submission->is_kept || (options->shard && submission->shard != options->shard))
             continue;
         for (size_t i = 0; i < options->lesson_count; i++) {
             const struct job *job = submission->answers[i].job;

@@ -17,6 +17,8 @@ struct walk {
     struct arena *arena;
     struct submitter_list *list;
     unsigned depth;
+    size_t first_person;       /* of the submission being read */
+    const char *created_at;    /* of that submission, which may stand before or after its people */
     char *keys[AT_PERSON + 1]; /* of the value being read at each depth; NULL before a key */
 };
 
@@ -63,6 +65,8 @@ static void take_scalar(struct walk *walk, const char *text)
         walk->keys[walk->depth] = xstrdup(text);
         return;
     }
+    if (walk->depth == AT_FIELD && is_key(key, "created_at"))
+        walk->created_at = arena_strdup(walk->arena, text);
     if (is_in_person(walk)) {
         struct submitter *person = &walk->list->items[walk->list->count - 1];
         if (is_key(key, "name"))
@@ -73,6 +77,13 @@ static void take_scalar(struct walk *walk, const char *text)
             person->email = arena_strdup(walk->arena, text);
     }
     end_value(walk);
+}
+
+static void end_submission(struct walk *walk)
+{
+    while (walk->first_person < walk->list->count)
+        walk->list->items[walk->first_person++].created_at = walk->created_at;
+    walk->created_at = NULL;
 }
 
 static void take_event(struct walk *walk, const yaml_event_t *event)
@@ -86,8 +97,10 @@ static void take_event(struct walk *walk, const yaml_event_t *event)
         walk->depth++;
         if (is_in_person(walk))
             *APPEND(walk->list->items, walk->list->count) = (struct submitter){
-                arena_strdup(walk->arena, walk->keys[AT_SUBMISSION]), "", "", ""};
+                arena_strdup(walk->arena, walk->keys[AT_SUBMISSION]), "", "", "", NULL};
     } else if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
+        if (walk->depth == AT_FIELD)
+            end_submission(walk);
         end_value(walk);
         walk->depth--;
         end_value(walk);
@@ -97,7 +110,7 @@ static void take_event(struct walk *walk, const yaml_event_t *event)
 char *submitters_read(struct grading *grading, const struct input *metadata,
                       struct submitter_list *list)
 {
-    struct walk walk = {.arena = &grading->arena, .list = list};
+    struct walk walk = {.arena = &grading->arena, .list = list, .first_person = list->count};
     char *given = store_text(grading, metadata);
     char *text = without_document_marks(given);
     yaml_parser_t parser;

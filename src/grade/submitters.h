@@ -7,6 +7,7 @@
 /* Absent parts are "". */
 struct submitter {
     const char *submission, *name, *sid, *email;
+    const char *created_at; /* of the submission, or NULL */
 };
 
 struct submitter_list {

@@ -88,6 +88,10 @@ void summary_add(struct summary *summary, const struct scorecard *card)
         struct tally *tally = &summary->tallies[i];
         tally->outcomes[score->outcome]++;
         lacks_one |= score->outcome == OUTCOME_MISSING || score->answer->is_starter;
+        if (score->adjustment > 0 && score->points > score->max_points)
+            notices_add(&summary->outputs->notices, "term.above-maximum",
+                        message("summary.review", "student", student->id, "id", score->lesson->id,
+                                "text", POINTS(score->points), NULL));
         if (score->review) {
             words_take(&summary->reviews, message("summary.review", "student", student->id, "id",
                                                   score->lesson->id, "text", score->review, NULL));

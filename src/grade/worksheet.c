@@ -9,11 +9,13 @@
 #include "checker/base/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define DIGITS "0123456789"
 
-enum { FIRST_COLUMN_OF_MAXIMUM = 3, COLUMNS_AFTER_MAXIMUM = 2 };
+enum { FIRST_COLUMN_OF_MAXIMUM = 3, COLUMNS_AFTER_MAXIMUM = 2, DAYS_IN_YEAR = 365 };
 
 static const char *const status_headers[] = {"Status", "Statut", "Estado", "Estat",      "Stato",
                                              "Durum",  "Статус", "状态",   "ステータス", "狀態",
@@ -122,6 +124,7 @@ bool worksheet_find(struct worksheet *worksheet, const struct csv *sheet,
                                     .scale = csv_column(header, "Scale"),
                                     .status = find_column(header, status_headers),
                                     .group = find_column(header, group_headers),
+                                    .handed_in = csv_column(header, "Last modified (submission)"),
                                     .changeable = csv_column(header, "Grade can be changed")};
     worksheet->is_english = has_identifier && worksheet->grade != NO_COLUMN;
     if (worksheet->grade != NO_COLUMN)
@@ -175,6 +178,29 @@ static bool says_unsubmitted(const char *part, size_t length)
     return memchr(part, '(', length) || memmem(part, length, "（", strlen("（"));
 }
 
+/* Moodle names the two largest units and drops the rest, so "1 day late" is in the second day. */
+static unsigned count_days_begun(const char *part)
+{
+    char *unit = NULL;
+    unsigned count = (unsigned)strtoul(part, &unit, 10);
+    if (strncmp(unit, " year", strlen(" year")) == 0)
+        return count * DAYS_IN_YEAR + 1;
+    return strncmp(unit, " day", strlen(" day")) == 0 ? count + 1 : 1;
+}
+
+/* As in "Tuesday, 4 March 2031, 9:07 PM". */
+static void read_time(const char *cell, struct worksheet_marks *marks)
+{
+    for (const char *const *form = WORDS("%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M",
+                                         "%A, %B %d, %Y, %I:%M %p", "%A, %B %d, %Y, %H:%M");
+         *form; form++) {
+        struct tm clock = {0};
+        const char *end = strptime(cell, *form, &clock);
+        if (end && !*end)
+            strftime(marks->handed_in, sizeof(marks->handed_in), "%FT%R", &clock);
+    }
+}
+
 /* A status has parts, as in "Submitted for grading - 3 days 2 hours late - Graded". */
 struct worksheet_marks worksheet_read_marks(const struct worksheet *worksheet,
                                             const struct csv_row *row)
@@ -188,7 +214,11 @@ struct worksheet_marks worksheet_read_marks(const struct worksheet *worksheet,
         marks.locked |= says_no(row, worksheet->changeable + 1);
     while (rest) {
         const char *part = rest;
-        marks.late |= says_late(worksheet, part, take_part(&rest));
+        if (!says_late(worksheet, part, take_part(&rest)))
+            continue;
+        marks.late = true;
+        marks.days_late = worksheet->is_english ? count_days_begun(part) : 0;
     }
+    read_time(csv_value(row, worksheet->handed_in), &marks);
     return marks;
 }

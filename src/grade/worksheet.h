@@ -6,12 +6,14 @@
 
 /* Each is NO_COLUMN where the sheet has none that we recognise. */
 struct worksheet {
-    size_t grade, maximum, scale, status, group, changeable;
+    size_t grade, maximum, scale, status, group, changeable, handed_in;
     bool is_english;
 };
 
 struct worksheet_marks {
     bool late, unsubmitted, locked;
+    unsigned days_late; /* days begun, or 0 where the status does not tell them in English */
+    char handed_in[32]; /* ISO 8601 without a zone, or "" where the sheet has no time in English */
 };
 
 /* False when `header` and the rows below it are no worksheet. Fills `worksheet` either way. */

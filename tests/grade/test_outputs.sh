@@ -77,6 +77,9 @@ test_students_text_stays_text() {
     expect_grades '.students[0].id' "$hostile"
     expect_grades '[.students[].feedback | ascii_downcase] | unique | length' 4
     expect_in out/pages/_1_2* "&#60;script&#62;alert"
+    # Compressed bytes may be anything, so the zip is searched unpacked.
+    python3 -m zipfile -e out/feedback.zip out/unpacked
+    rm out/feedback.zip
     if grep -rl '<script' out/pages out/index.html || grep -rl $'\e' out/[a-z]* "$STDOUT"; then
         fail "markup or an escape sequence got through"
     fi

@@ -17,7 +17,7 @@ used_keys() {
 }
 
 test_every_key_in_the_source_has_a_string() {
-    local file_name='\.(c|h|cu|o|so|ii|json|ptx|cubin|txt)$'
+    local file_name='\.(c|h|cu|o|so|ii|json|ptx|cubin|txt|zip)$'
     expect_equal "$(comm -13 <(defined_keys) <(used_keys) | grep -vE "$file_name")" ""
     # Also where a whole room's file is missing.
     local called
