@@ -4,6 +4,7 @@
 
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
+#include "checker/analysis/special_units.h"
 #include "checker/machine/address.h"
 
 #include <stdio.h>
@@ -121,6 +122,8 @@ static void on_fault(const struct fault *fault)
     case FAULT_NOTES_LIMIT:
         report_launch_limit(run, "sim.too-much-to-check", run->sim->checking.limit >> 20);
         break;
+    default:
+        special_units_report(fault);
     }
 }
 

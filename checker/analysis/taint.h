@@ -37,6 +37,7 @@ void taint_set(struct warp *warp, uint32_t offset, uint32_t lanes, struct taint 
 
 /* Events of the observer in undefined.c. */
 void taint_step(struct warp *warp, const struct op *op);
+void taint_matrix(struct warp *warp, const struct op *op); /* taint_matrix.c */
 void taint_variable(struct warp *warp, const struct op *op);
 void taint_shuffle(const struct collective *collective);
 void taint_return(struct warp *warp, const struct op *op);

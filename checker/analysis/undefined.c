@@ -204,6 +204,14 @@ static void excuse_early_read(struct warp *writer, const struct op *store, uint3
         origin_explain(writer->run->sim, read);
 }
 
+static void follow_step(struct warp *warp, const struct op *op)
+{
+    if (op->kind == OP_MATRIX)
+        taint_matrix(warp, op);
+    else
+        taint_step(warp, op);
+}
+
 static void start_block(struct block *block)
 {
     for (struct region *array = block->arrays; array < block->arrays + block->array_count;
@@ -255,7 +263,7 @@ const struct observer undefined_observer = {
            .launch_end = end_launch,
            .block_begin = start_block,
            .block_free = free_block,
-           .step = taint_step,
+           .step = follow_step,
            .access = check_access,
            .local_access = check_local_access,
            .declaration = taint_variable,

@@ -87,6 +87,8 @@ static void note_collective(const struct collective *collective)
 {
     uint8_t variant = collective->ops[first_lane(collective->lanes)]->variant;
     unsigned *uses = &collective->warp->run->record->uses;
+    if (collective->ops[first_lane(collective->lanes)]->mode == SYNC_OF_WHOLE_WARP)
+        return;
     if (variant == COLLECTIVE_SYNC)
         *uses |= USE_SYNCWARP;
     else /* __reduce_add_sync does the work of a row of shuffles. */

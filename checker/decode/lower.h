@@ -98,6 +98,9 @@ uint32_t lower_add_64(struct lowering *lowering, uint32_t a, uint32_t b);
 uint32_t lower_reshape(struct lowering *lowering, uint32_t value, enum lane_shape shape,
                        bool is_signed);
 void lower_copy(struct lowering *lowering, uint32_t to, uint32_t from);
+/* Says that the current line works on the program's own data, although it stands in a toolkit
+ * header. So it gets none of the excuses that a library's code has. */
+void lower_blame_caller(struct lowering *lowering);
 uint32_t lower_constant(struct lowering *lowering, enum lane_shape shape, uint64_t bits);
 
 /* lower_special.c */
@@ -152,6 +155,12 @@ void lower_vote(struct lowering *lowering);
 void lower_match(struct lowering *lowering);
 void lower_reduce(struct lowering *lowering);
 void lower_active_mask(struct lowering *lowering);
+void lower_matrix_product(struct lowering *lowering);
+void lower_wmma(struct lowering *lowering);
+void lower_load_blocks(struct lowering *lowering);
+void lower_transpose_block(struct lowering *lowering);
+void lower_texture(struct lowering *lowering);
+void lower_surface(struct lowering *lowering);
 void lower_branch(struct lowering *lowering);
 void lower_jump_table(struct lowering *lowering);
 void lower_return(struct lowering *lowering);

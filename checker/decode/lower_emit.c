@@ -116,6 +116,12 @@ void lower_copy(struct lowering *lowering, uint32_t to, uint32_t from)
     lower_emit(lowering, graph_move(lowering->graph, to, from));
 }
 
+void lower_blame_caller(struct lowering *lowering)
+{
+    struct site *site = &lowering->graph->program->sites[lowering->site];
+    site->in_library = !site->line;
+}
+
 uint32_t lower_constant(struct lowering *lowering, enum lane_shape shape, uint64_t bits)
 {
     return graph_constant(lowering->graph, shape, bits);

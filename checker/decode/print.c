@@ -19,6 +19,8 @@ static const char *name_of(const struct op *op)
                                         [OP_FENCE] = "fence",
                                         [OP_COLLECTIVE] = "collective",
                                         [OP_BARRIER] = "barrier",
+                                        [OP_MATRIX] = "matrix",
+                                        [OP_TEXTURE] = "texture",
                                         [OP_SERVICE] = "service",
                                         [OP_LEAVE] = "leave",
                                         [OP_MARK] = "mark",

@@ -67,8 +67,18 @@ enum fault_kind {
     FAULT_STACK_OVERFLOW, /* `number` is the depth */
     FAULT_BAD_FREE,
     FAULT_BAD_STRING,
-    FAULT_OUTSIDE_MASK,  /* `lanes` call a collective whose mask, `number`, leaves them out */
-    FAULT_MISSING_LANES, /* `lanes` are in the mask, `number`, and never come */
+    FAULT_OUTSIDE_MASK,    /* `lanes` call a collective whose mask, `number`, leaves them out */
+    FAULT_MISSING_LANES,   /* `lanes` are in the mask, `number`, and never come */
+    FAULT_PART_OF_WARP,    /* only `lanes` come to a tensor-core instruction */
+    FAULT_TILES_DIFFER,    /* the lane names another tile than lane 0 does */
+    FAULT_TILE_STRIDE,     /* `number` is the stride */
+    FAULT_TILE_MISALIGNED, /* `number` is the address */
+    FAULT_ROW_NOT_SHARED,
+    FAULT_BAD_TEXTURE, /* `number` is the handle */
+    FAULT_TEXTURE_IS_LINEAR,
+    FAULT_TEXEL_TYPE,         /* `number` is the format */
+    FAULT_SURFACE_MISALIGNED, /* `number` is x */
+    FAULT_OUTSIDE_SURFACE,    /* `number` is the coordinate, with its axis above 32 bits */
     /* Of the block of `warp`. `number` is the budget that ran out, or 0 when the block is stuck. */
     FAULT_HANG,
     /* Of the launch: it passed one of the simulator's limits. */

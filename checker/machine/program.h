@@ -18,6 +18,8 @@ enum op_kind {
     OP_FENCE,
     OP_COLLECTIVE, /* sources: member mask, a, b, c; results: value, predicate */
     OP_BARRIER,    /* sources: number, thread count or 0, predicate */
+    OP_MATRIX,     /* a step of a tensor-core instruction, for all 32 lanes */
+    OP_TEXTURE,    /* sources: a handle, three coordinates; `mode`: a union texture_mode */
     OP_SERVICE,
     OP_LEAVE, /* the source says `return` here */
     OP_MARK,  /* does nothing, but the debugger sees it; `target`: a mark */
@@ -68,6 +70,26 @@ enum collective_variant {
     COLLECTIVE_MATCH_ANY,
     COLLECTIVE_MATCH_ALL,
     COLLECTIVE_REDUCE,
+};
+
+/* The `mode` of a COLLECTIVE_SYNC at which all 32 lanes must come to the very same operation. */
+enum { SYNC_OF_WHOLE_WARP = 1 };
+
+/* An address must be a multiple of `width`. */
+enum matrix_variant {
+    MATRIX_MULTIPLY,   /* sources: two each of A, B and C; `mode`: a union matrix_mode */
+    MATRIX_TRANSPOSE,  /* source: a block of 16-bit elements */
+    MATRIX_CHECK_TILE, /* sources: address, stride; `mode`: an element's bits; result: the pitch */
+    MATRIX_FIND_ROWS,  /* each lane's word in the rows that the eight lanes from `mode` point to */
+};
+
+/* Each says what the results are. */
+enum texture_variant {
+    TEXTURE_FORMAT,  /* a union texel_format */
+    TEXTURE_NEAREST, /* the address of one texel */
+    TEXTURE_CORNERS, /* the addresses of the four that a filter blends in one slice */
+    TEXTURE_WEIGHTS, /* their weights */
+    TEXTURE_SURFACE, /* the address of `width` bytes, or 0 when they are outside and left alone */
 };
 
 /* A line begins; a variable has the value of the source; it lives at the source plus `offset`. */

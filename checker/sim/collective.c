@@ -116,6 +116,13 @@ static void complete(struct meeting *meeting, uint32_t group)
     split_release(warp, group, SPLIT_AT_COLLECTIVE);
 }
 
+static bool are_alike(const struct op *one, const struct op *other)
+{
+    if (one->mode == SYNC_OF_WHOLE_WARP || other->mode == SYNC_OF_WHOLE_WARP)
+        return one == other;
+    return one->variant == other->variant;
+}
+
 /* The waiting lanes that make the same call as the first of `lanes`. */
 static uint32_t callers_like_first(const struct meeting *meeting, uint32_t lanes)
 {
@@ -123,7 +130,7 @@ static uint32_t callers_like_first(const struct meeting *meeting, uint32_t lanes
     uint32_t callers = 0;
     EACH_LANE (lane, lanes)
         if (meeting->masks[lane] == meeting->masks[first] &&
-            meeting->ops[lane]->variant == meeting->ops[first]->variant)
+            are_alike(meeting->ops[lane], meeting->ops[first]))
             callers |= 1U << lane;
     return callers;
 }
@@ -146,6 +153,12 @@ static bool settle(struct warp *warp, bool by_force)
         uint32_t outsiders = callers & ~mask;
         uint32_t missing = mask & warp->live & ~callers;
         rest &= ~callers;
+        if (meeting.ops[first_lane(callers)]->mode == SYNC_OF_WHOLE_WARP && callers != ALL_LANES) {
+            if (missing && !by_force)
+                continue;
+            raise_mask_fault(&meeting, FAULT_PART_OF_WARP, first_lane(callers), callers);
+            break;
+        }
         if (outsiders) {
             raise_mask_fault(&meeting, FAULT_OUTSIDE_MASK, first_lane(outsiders), outsiders);
             complete(&meeting, callers);
@@ -168,4 +181,14 @@ void collective_resolve(struct warp *warp)
 bool collective_force(struct warp *warp)
 {
     return settle(warp, true);
+}
+
+void collective_sync_whole_warp(struct warp *warp, const struct op *op)
+{
+    const struct op *ops[32];
+    for (uint32_t lane = 0; lane < 32; lane++)
+        ops[lane] = op;
+    run_tick(warp->run);
+    NOTIFY(&warp->run->sim->observers, collective,
+           &(struct collective){warp, ALL_LANES, .ops = ops});
 }

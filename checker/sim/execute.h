@@ -112,6 +112,14 @@ void local_execute(struct warp *warp, const struct op *op, uint32_t lanes, uint6
 void collective_resolve(struct warp *warp);
 /* Completes what waits although lanes are missing. False when nothing waits. */
 bool collective_force(struct warp *warp);
+/* For a warp that has come to the operation in one piece. */
+void collective_sync_whole_warp(struct warp *warp, const struct op *op);
+
+/* matrix.c */
+void matrix_execute(struct warp *warp, const struct op *op);
+
+/* texture.c */
+void texture_execute(struct warp *warp, const struct op *op, uint32_t lanes);
 
 /* barrier.c */
 void barrier_arrive(struct warp *warp, const struct op *op, uint32_t lanes);

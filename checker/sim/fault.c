@@ -34,7 +34,13 @@ static enum sim_status status_of(const struct fault *fault)
     switch (fault->kind) {
     case FAULT_BAD_ADDRESS:
         return status_of_bad_address(fault);
+    case FAULT_TILE_STRIDE:
+    case FAULT_TILE_MISALIGNED:
+    case FAULT_SURFACE_MISALIGNED:
+        return SIM_MISALIGNED;
     case FAULT_TRAP:
+    case FAULT_PART_OF_WARP:
+    case FAULT_TILES_DIFFER:
         return SIM_TRAP;
     case FAULT_UNSUPPORTED:
         return SIM_UNSUPPORTED;
@@ -43,9 +49,14 @@ static enum sim_status status_of(const struct fault *fault)
     case FAULT_STACK_OVERFLOW:
     case FAULT_BAD_FREE:
     case FAULT_BAD_STRING:
+    case FAULT_ROW_NOT_SHARED:
+    case FAULT_BAD_TEXTURE:
+    case FAULT_OUTSIDE_SURFACE:
         return SIM_ILLEGAL_ADDRESS;
     case FAULT_OUTSIDE_MASK:
     case FAULT_MISSING_LANES:
+    case FAULT_TEXTURE_IS_LINEAR:
+    case FAULT_TEXEL_TYPE:
         return SIM_OK;
     case FAULT_HANG:
         return SIM_HANG;

@@ -160,6 +160,12 @@ __attribute__((noinline)) static enum next execute_rare(struct warp *warp, const
         run_tick(warp->run);
         NOTIFY(observers, fence, warp, op);
         return NEXT_OP;
+    case OP_MATRIX:
+        matrix_execute(warp, op);
+        return NEXT_OP;
+    case OP_TEXTURE:
+        texture_execute(warp, op, lanes);
+        return NEXT_OP;
     case OP_SERVICE:
         service_execute(warp, op, lanes);
         return NEXT_OP;
@@ -170,6 +176,10 @@ __attribute__((noinline)) static enum next execute_rare(struct warp *warp, const
         NOTIFY(observers, leave, warp, op);
         return NEXT_OP;
     case OP_COLLECTIVE:
+        if (op->mode == SYNC_OF_WHOLE_WARP && lanes == ALL_LANES) {
+            collective_sync_whole_warp(warp, op);
+            return NEXT_OP;
+        }
         pause_lanes(warp, position, SPLIT_AT_COLLECTIVE);
         collective_resolve(warp);
         break;
