@@ -20,6 +20,17 @@ static struct facts *report(const struct fault *fault, enum finding_kind kind, c
     return finding->facts;
 }
 
+static void warn_of_stack(const struct fault *fault)
+{
+    struct finding *finding = describe_finding(fault->run, FINDING_CRASH, SEVERITY_WARNING,
+                                               "sim.stack-limit", fault->op, 0, 1);
+    if (!finding)
+        return;
+    describe_lane(finding->facts, FACT_THREAD, fault->warp, fault->lane);
+    facts_add_number(finding->facts, FACT_DEPTH, (int64_t)fault->number);
+    facts_add_number(finding->facts, FACT_LIMIT, launch_stack_bytes(fault->run->launch));
+}
+
 static void report_mask(const struct fault *fault, const char *code)
 {
     char digits[16];
@@ -88,6 +99,9 @@ static void on_fault(const struct fault *fault)
         facts = report(fault, FINDING_CRASH, "sim.stack-overflow");
         if (facts)
             facts_add_number(facts, FACT_DEPTH, (int64_t)fault->number);
+        break;
+    case FAULT_PAST_STACK_LIMIT:
+        warn_of_stack(fault);
         break;
     case FAULT_BAD_FREE:
         report(fault, FINDING_OUT_OF_BOUNDS, "sim.bad-free");

@@ -115,9 +115,12 @@ static void check_range(struct sim *sim, struct region *region, uint64_t offset,
     struct touch touch = {sim,    region,        &timeline->streams[work->stream].knows,
                           offset, offset + size, writes};
     struct conflict conflict;
-    if (find_conflict(&touch, &conflict))
-        report(&touch, &conflict, conflict.op ? "sim.race.copy-kernel" : "sim.race.copy-copy",
-               work->line);
+    if (find_conflict(&touch, &conflict)) {
+        const char *code = conflict.op ? "sim.race.copy-kernel" : "sim.race.copy-copy";
+        if (conflict.work->is_marker)
+            code = "sim.race.before-allocation";
+        report(&touch, &conflict, work->is_marker ? "sim.race.freed-in-use" : code, work->line);
+    }
     struct shadow *shadow = shadow_of(region, &sim->checking);
     if (shadow->copy_count &&
         shadow->copies[shadow->copy_count - 1].time < timeline_horizon(timeline, &timeline->host))
@@ -132,6 +135,14 @@ void race_check_copy(const struct copy *copy)
         check_range(copy->sim, copy->from, copy->from_offset, copy->size, false);
     if (copy->to)
         check_range(copy->sim, copy->to, copy->to_offset, copy->size, true);
+}
+
+/* Allocating and freeing both count as writing all of the memory. */
+void race_host_marker(struct sim *sim, uint64_t address)
+{
+    struct region *region = memory_holding(&sim->memory, address, 1);
+    if (region)
+        check_range(sim, region, 0, region->size, true);
 }
 
 void race_check_against_copies(const struct warp_access *access)
@@ -150,9 +161,13 @@ void race_check_against_copies(const struct warp_access *access)
         touch.start = access->offsets[lane];
         touch.end = touch.start + access->width;
         if (find_copy(&touch, &conflict)) {
-            unsigned line = conflict.work->line;
+            const struct work *copy = conflict.work;
             conflict = (struct conflict){run_work(run), access->op, touch.start};
-            report(&touch, &conflict, "sim.race.copy-kernel", line);
+            if (copy->is_marker)
+                report(&touch, &(struct conflict){.work = copy}, "sim.race.before-allocation",
+                       line_of(&conflict));
+            else
+                report(&touch, &conflict, "sim.race.copy-kernel", copy->line);
             return;
         }
     }
@@ -186,6 +201,15 @@ bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool writ
     const char *with_kernel = write ? "sim.race.host-writes" : "sim.race.host-reads";
     report(&touch, &conflict, conflict.op ? with_kernel : "sim.race.host-copy", line);
     return true;
+}
+
+void race_host_free(struct sim *sim, uint64_t address, unsigned line)
+{
+    struct touch touch;
+    struct conflict conflict;
+    if (find_host_conflict(sim, address, UINT64_MAX, true, &touch, &conflict) &&
+        !conflict.work->is_marker)
+        report(&touch, &conflict, "sim.race.freed-without-wait", line);
 }
 
 enum sim_busy race_host_busy(const struct sim *sim, uint64_t address)

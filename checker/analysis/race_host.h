@@ -1,5 +1,5 @@
 /* Questions about the host's own accesses to pinned and managed memory, which the runtime asks the
- * race check. Only race_host_touch makes a finding. */
+ * race check, and about memory that is allocated and freed in the order of a stream. */
 #ifndef CUTOR_ANALYSIS_RACE_HOST_H
 #define CUTOR_ANALYSIS_RACE_HOST_H
 
@@ -13,5 +13,9 @@ enum sim_busy race_host_busy(const struct sim *sim, uint64_t address);
 bool race_host_conflicts(struct sim *sim, uint64_t address, uint64_t size, bool write);
 /* The host touched mapped memory. True, with a `race` finding, when that conflicts. */
 bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool write, unsigned line);
+/* After sim_submit_marker: that work allocates or frees the memory at `address`. */
+void race_host_marker(struct sim *sim, uint64_t address);
+/* The host frees this allocation, and has not waited for the device. */
+void race_host_free(struct sim *sim, uint64_t address, unsigned line);
 
 #endif

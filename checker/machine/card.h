@@ -18,10 +18,24 @@ enum {
     SIM_CONSTANT_BYTES = 64 * 1024,
 };
 
-/* A barrier across a grid needs all its blocks to run at once, and programs often fix that grid to
- * suit a real card. So the scheduler holds as much as an A100, which is more than this card
- * promises. */
-enum { SIM_RESIDENT_BLOCKS = 3456, SIM_RESIDENT_THREADS = 221184 };
+enum {
+    SIM_RESERVED_SHARED_PER_BLOCK = 1024,
+    SIM_DEFAULT_STACK_BYTES = 1024,
+    SIM_DEFAULT_HEAP_BYTES = 8 << 20,
+    /* An A100, the largest card of this compute capability, differs only in having this many. */
+    SIM_MOST_MULTIPROCESSORS = 108,
+};
+
+/* How many such blocks one multiprocessor holds at once. */
+static inline uint32_t card_blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes)
+{
+    uint64_t by_threads = SIM_THREADS_PER_MULTIPROCESSOR / ((threads + 31) & ~31ULL);
+    uint64_t by_shared = (SIM_SHARED_PER_BLOCK_OPT_IN + SIM_RESERVED_SHARED_PER_BLOCK) /
+                         (shared_bytes + SIM_RESERVED_SHARED_PER_BLOCK);
+    uint64_t blocks = by_threads < by_shared ? by_threads : by_shared;
+    return blocks < SIM_BLOCKS_PER_MULTIPROCESSOR ? (uint32_t)blocks
+                                                  : SIM_BLOCKS_PER_MULTIPROCESSOR;
+}
 
 /* Device addresses lie in this range, which a host process leaves unmapped. */
 #define SIM_DEVICE_START 0x100000000000ULL
@@ -107,6 +121,16 @@ static inline uint64_t extent_volume(const uint32_t extent[3])
     return (uint64_t)extent[0] * extent[1] * extent[2];
 }
 
+/* What the program has done so far that changes how its kernels run. */
+struct sim_settings {
+    uint64_t heap_bytes;  /* from cudaDeviceSetLimit; 0: the default */
+    uint32_t stack_bytes; /* the same */
+    /* Blocks that wait for each other must all be on the card at once. A program that has asked how
+     * many fit is held to the answer. Any other has fixed its grid to suit a card that we do not
+     * know, and may fill the largest. */
+    uint32_t is_sized_by_card;
+};
+
 struct sim_launch {
     struct sim_kernel *kernel;
     uint32_t grid[3], block[3];
@@ -114,6 +138,7 @@ struct sim_launch {
     const void *parameters; /* laid out as sim_kernel_info says */
     bool cooperative;
     struct sim_call call;
+    struct sim_settings settings;
 };
 
 #endif

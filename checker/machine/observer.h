@@ -63,8 +63,9 @@ enum fault_kind {
     FAULT_BAD_ADDRESS, /* `number` is the address */
     FAULT_TRAP,
     FAULT_UNSUPPORTED,
-    FAULT_ASSERTION,      /* `text` is the condition */
-    FAULT_STACK_OVERFLOW, /* `number` is the depth */
+    FAULT_ASSERTION,        /* `text` is the condition */
+    FAULT_STACK_OVERFLOW,   /* `number` is the depth */
+    FAULT_PAST_STACK_LIMIT, /* the same, but the thread goes on */
     FAULT_BAD_FREE,
     FAULT_BAD_STRING,
     FAULT_OUTSIDE_MASK,    /* `lanes` call a collective whose mask, `number`, leaves them out */

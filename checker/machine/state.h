@@ -33,7 +33,9 @@ struct sim {
     struct sim_module **modules;
     size_t module_count;
     uint64_t instructions;
-    uint64_t heap_bytes; /* taken by malloc in kernels */
+    uint64_t heap_bytes;   /* taken by malloc in kernels */
+    bool has_heap;         /* a kernel has called malloc, so the size of the heap is fixed */
+    unsigned refused_line; /* of the latest malloc that gave NULL, or 0 */
     struct region *grid_scratch;
     struct checkpoint checkpoint;
     bool is_replay; /* this card is a copy, on which a launch runs again */
@@ -72,6 +74,25 @@ struct sim_kernel {
     struct region *parameters;
 };
 
+/* How many of its blocks can be on the card at once. */
+static inline uint32_t launch_most_resident(const struct sim_launch *launch)
+{
+    return (launch->settings.is_sized_by_card ? SIM_MULTIPROCESSORS : SIM_MOST_MULTIPROCESSORS) *
+           card_blocks_per_multiprocessor(extent_volume(launch->block),
+                                          launch->kernel->info.static_shared_bytes +
+                                              launch->shared_bytes);
+}
+
+static inline uint64_t launch_heap_bytes(const struct sim_launch *launch)
+{
+    return launch->settings.heap_bytes ? launch->settings.heap_bytes : SIM_DEFAULT_HEAP_BYTES;
+}
+
+static inline uint32_t launch_stack_bytes(const struct sim_launch *launch)
+{
+    return launch->settings.stack_bytes ? launch->settings.stack_bytes : SIM_DEFAULT_STACK_BYTES;
+}
+
 /* One launch, while it runs. */
 struct run {
     struct sim *sim;
@@ -83,6 +104,7 @@ struct run {
     uint32_t start;                   /* on the clock */
     uint64_t changes, global_changes; /* writes that altered memory */
     uint64_t stray_accesses;
+    bool is_past_stack_limit;  /* a thread has gone deeper than a card would let it */
     bool is_opposite_order;    /* blocks, warps and the lanes of an atomic go from last to first */
     uint64_t last_instruction; /* a replay is given up after it */
     uint32_t wanting_second_run; /* a bit for the slot of each observer that asked for one */

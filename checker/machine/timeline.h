@@ -13,6 +13,7 @@ struct work {
     unsigned line;
     const struct sim_kernel *kernel; /* NULL for a copy */
     uint32_t grid[3], block[3];
+    bool is_marker; /* it moves no data, but allocates or frees in the order of its stream */
 };
 
 /* For each stream, how much of its work is known to be over. */

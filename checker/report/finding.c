@@ -24,6 +24,7 @@ static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_LIMIT] = "limit",
     [FINDING_WRONG_OUTPUT] = "wrong-output",
     [FINDING_REQUIREMENT] = "requirement",
+    [FINDING_LEAK] = "leak",
 };
 
 static bool same_file(const char *a, const char *b)

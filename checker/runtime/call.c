@@ -14,18 +14,30 @@ static struct facts *discarded_facts(struct call *call)
 
 /* A finding has one file, and its other line is in the file under test. So only a finding with no
  * other line can be placed in a header. */
-struct facts *call_report(struct call *call, enum finding_kind kind, const char *code,
-                          unsigned other_line)
+static struct facts *add_finding(struct call *call, enum finding_kind kind, enum severity severity,
+                                 const char *code, unsigned other_line)
 {
     const struct location *location = &call->site.location;
     bool in_header = location->owner == OWNER_USER && !other_line;
     struct finding *finding = finding_add(
-        call->context->findings, kind, SEVERITY_ERROR, code, in_header ? location->file : NULL,
+        call->context->findings, kind, severity, code, in_header ? location->file : NULL,
         in_header ? location->line : call->site.line, other_line, 1);
     if (!finding)
         return discarded_facts(call);
     facts_add_text(finding->facts, FACT_CALL, call->name);
     return finding->facts;
+}
+
+struct facts *call_report(struct call *call, enum finding_kind kind, const char *code,
+                          unsigned other_line)
+{
+    return add_finding(call, kind, SEVERITY_ERROR, code, other_line);
+}
+
+struct facts *call_warn(struct call *call, enum finding_kind kind, const char *code)
+{
+    return call->site.in_library ? discarded_facts(call)
+                                 : add_finding(call, kind, SEVERITY_WARNING, code, 0);
 }
 
 struct facts *call_fail_with_line(struct call *call, enum cuda_error error, const char *code,

@@ -19,6 +19,8 @@ struct call {
  * a repeated finding gives an object that is then dropped. */
 struct facts *call_report(struct call *call, enum finding_kind kind, const char *code,
                           unsigned other_line);
+/* The same for a warning, which a library's calls do not get. */
+struct facts *call_warn(struct call *call, enum finding_kind kind, const char *code);
 /* Fails the call with an api-error, which also has the fact "error". */
 struct facts *call_fail(struct call *call, enum cuda_error error, const char *code);
 struct facts *call_fail_with_line(struct call *call, enum cuda_error error, const char *code,

@@ -6,6 +6,9 @@
 
 enum { COPY_NANOSECONDS = 2000, BYTES_PER_NANOSECOND = 16 };
 
+/* No kernel overtook an upload of this size, in 1,000 tries on an H200. One of 256 KiB lost 274. */
+enum { LARGEST_DIRECT_UPLOAD = 64 << 10 };
+
 /* One end of a copy. */
 struct end {
     uint64_t address, pitch;
@@ -39,6 +42,8 @@ static bool check_range(struct call *call, const struct end *end, bool is_target
         code = "runtime.copy.pitch";
     else if ((int64_t)size < 0)
         code = "runtime.copy.negative";
+    else if (region->is_from_kernel && call->request->operation == WIRE_COPY)
+        code = "runtime.kernel-heap";
     else if (region->kind == WIRE_PAGEABLE || memory_holds(region, end->address, size))
         return true;
     else if (!region->size)
@@ -106,6 +111,42 @@ static bool check_direction(struct call *call, const struct end *to, const struc
     return false;
 }
 
+/* The rows of each end come in rising order, so one pass over both finds any two that meet. Rows
+ * that only interleave, as when one column is copied to another, do not overlap. */
+static bool ends_overlap(const struct end *to, const struct end *from, uint64_t width,
+                         uint64_t height)
+{
+    if (to->address > from->address + from->pitch * (height - 1) + width ||
+        from->address > to->address + to->pitch * (height - 1) + width)
+        return false;
+    for (uint64_t to_row = 0, from_row = 0; to_row < height && from_row < height;) {
+        uint64_t target = to->address + to_row * to->pitch;
+        uint64_t source = from->address + from_row * from->pitch;
+        if (target < source + width && source < target + width)
+            return true;
+        ++*(target < source ? &to_row : &from_row);
+    }
+    return false;
+}
+
+static void check_overlap(struct call *call, const struct end *to, const struct end *from)
+{
+    uint64_t width = call->request->copy.width;
+    uint64_t height = call->request->copy.height;
+    /* In ordinary memory nothing bounds the number of rows. */
+    if ((!is_simulated(to) && height > 1) || !ends_overlap(to, from, width, height))
+        return;
+    if (to->address == from->address && to->pitch == from->pitch) {
+        call_warn(call, FINDING_UNDEFINED_BEHAVIOR, "runtime.copy.onto-itself");
+        return;
+    }
+    struct facts *facts = call_report(call, FINDING_UNDEFINED_BEHAVIOR, "runtime.copy.overlap", 0);
+    facts_add_size(facts, FACT_SIZE, width * height);
+    facts_add_size(facts, FACT_OFFSET_SIZE,
+                   to->address > from->address ? to->address - from->address
+                                               : from->address - to->address);
+}
+
 static void copy_rows(struct call *call, struct sim_call queued, const struct end *to,
                       const struct end *from, uint64_t width, uint64_t height)
 {
@@ -116,17 +157,30 @@ static void copy_rows(struct call *call, struct sim_call queued, const struct en
 
 static bool wait_for(struct call *call, struct sim_call queued)
 {
-    sim_sync_stream(call->context->sim, queued.stream);
+    sim_sync_next(call->context->sim, queued.stream);
     return call_finish_wait(call);
 }
 
-/* An asynchronous copy into ordinary memory still waits, and a plain one within the device does
- * not. */
+static bool is_on_host(const struct end *end)
+{
+    return end->region.kind != WIRE_DEVICE && end->region.kind != WIRE_MANAGED;
+}
+
+/* Whether the call waits for the earlier work of its stream. An asynchronous copy still does when
+ * it goes into ordinary memory or stays on the host, and a plain one within the device does not. */
 static bool copy_waits(const struct call *call, const struct end *to, const struct end *from)
 {
     if (call->request->flags & WIRE_ASYNC)
-        return to->region.kind == WIRE_PAGEABLE;
+        return to->region.kind == WIRE_PAGEABLE || (is_on_host(to) && is_on_host(from));
     return to->region.kind != WIRE_DEVICE || from->region.kind != WIRE_DEVICE;
+}
+
+/* cudaMemcpy returns once it has moved ordinary memory to a pinned buffer of the driver's. The rest
+ * of the way is work in the stream, which a non-blocking stream can overtake. */
+static bool ends_after_return(const struct end *to, const struct end *from, uint64_t size)
+{
+    return to->region.kind == WIRE_DEVICE && from->region.kind == WIRE_PAGEABLE &&
+           size > LARGEST_DIRECT_UPLOAD;
 }
 
 static void route_copy(struct copier *copier, struct call *call, struct sim_call queued,
@@ -136,6 +190,7 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
     uint64_t height = call->request->copy.height;
     bool waits = copy_waits(call, to, from);
     queued.copy_bytes = width * height;
+    check_overlap(call, to, from);
     if (waits && !wait_for(call, queued))
         return;
     call_add_work(call, COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND);
@@ -145,15 +200,16 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
             wait_for(call, queued);
     } else if (is_simulated(to) || is_simulated(from)) {
         const struct end *simulated = is_simulated(to) ? to : from;
-        copier->transfer = (struct transfer){.upload = simulated == to,
-                                             .waits = waits,
-                                             .call = queued,
-                                             .address = simulated->address,
-                                             .pitch = simulated->pitch,
-                                             .width = width,
-                                             .total = width * height,
-                                             .host_address = to->address,
-                                             .host_pitch = to->pitch};
+        copier->transfer =
+            (struct transfer){.upload = simulated == to,
+                              .waits = waits && !ends_after_return(to, from, width * height),
+                              .call = queued,
+                              .address = simulated->address,
+                              .pitch = simulated->pitch,
+                              .width = width,
+                              .total = width * height,
+                              .host_address = to->address,
+                              .host_pitch = to->pitch};
         call->reply->value[0] = simulated == to ? WIRE_UPLOAD : WIRE_DOWNLOAD;
     } else {
         call->reply->value[0] = WIRE_WITHIN_HOST;
@@ -233,6 +289,19 @@ void copy_transfer(struct copier *copier, struct call *call)
         wait_for(call, transfer->call);
 }
 
+/* A value whose bytes are all the same, such as 0x3f3f3f3f, gives what its author expects. */
+static void check_fill_value(struct call *call)
+{
+    int32_t value = (int32_t)call->request->copy.from;
+    uint32_t word = (uint8_t)value * 0x01010101U;
+    if ((value >= INT8_MIN && value <= UINT8_MAX) || word == (uint32_t)value ||
+        (word & UINT16_MAX) == (uint32_t)value)
+        return;
+    struct facts *facts = call_warn(call, FINDING_API_ERROR, "runtime.fill.not-a-byte");
+    facts_add_number(facts, FACT_VALUE, value);
+    facts_add_number(facts, FACT_NUMBER, (uint8_t)value);
+}
+
 void copy_fill(struct copier *copier, struct call *call)
 {
     const struct wire_request *request = call->request;
@@ -249,6 +318,7 @@ void copy_fill(struct copier *copier, struct call *call)
                   is_symbol ? "runtime.fill.symbol" : "runtime.fill.host");
         return;
     }
+    check_fill_value(call);
     call_add_work(call, COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND);
     if (!is_simulated(&to))
         call->reply->value[0] = WIRE_WITHIN_HOST;

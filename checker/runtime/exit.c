@@ -161,4 +161,7 @@ void exit_explain(struct exit_state *state, struct call *call, const struct proc
                         state->exit_line);
     if (exited)
         warn_of_lost_printf(call);
+    /* A program that has failed is not expected to tidy up. */
+    if (exited && result->code == 0 && !has_error)
+        memory_warn_of_leaks(state->memory, call);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARP_SIZE = 32, MOST_RELOADS = 16 };
+enum { MOST_RELOADS = 16 };
 
 void kernels_init(struct kernels *kernels, struct mappings *mappings,
                   const struct server_setup *setup)
@@ -175,18 +175,14 @@ uint64_t kernel_blocks_per_multiprocessor(const struct kernels *kernels, const s
     if (threads > kernel_most_threads(call, info) ||
         dynamic > kernel_most_dynamic_shared(kernels, call, info))
         return 0;
-    uint64_t by_threads =
-        SIM_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / ((threads + WARP_SIZE - 1) / WARP_SIZE);
-    uint64_t by_shared = (SIM_SHARED_PER_BLOCK_OPT_IN + RESERVED_SHARED_PER_BLOCK) /
-                         (info->static_shared_bytes + dynamic + RESERVED_SHARED_PER_BLOCK);
-    uint64_t blocks = by_threads < by_shared ? by_threads : by_shared;
-    return blocks < SIM_BLOCKS_PER_MULTIPROCESSOR ? blocks : SIM_BLOCKS_PER_MULTIPROCESSOR;
+    return card_blocks_per_multiprocessor(threads, info->static_shared_bytes + dynamic);
 }
 
 void kernel_get_occupancy(struct kernels *kernels, struct call *call)
 {
     struct sim_kernel *kernel = kernel_requested(kernels, call);
     int32_t threads = (int32_t)call->request->launch.block[0];
+    call->context->shared->is_sized_by_card |= !call->site.in_library;
     if (kernel && threads > 0)
         call->reply->value[0] = kernel_blocks_per_multiprocessor(
             kernels, call, sim_kernel_info(kernel), (uint64_t)threads);

@@ -4,8 +4,6 @@
 
 #include "checker/runtime/mapping.h"
 
-enum { RESERVED_SHARED_PER_BLOCK = 1024 };
-
 struct loaded_module {
     struct sim_module *module;
     bool is_stale; /* since a reset, which gives variables their first values again */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_BLOCK = 64, LAUNCH_NANOSECONDS = 4000 };
+enum { DEEPEST_BLOCK = 64, LAUNCH_NANOSECONDS = 4000, LARGEST_STACK = 512 << 10 };
 
 /* Saturates, since each side may be anything. */
 static uint64_t volume(const uint32_t sides[3])
@@ -167,6 +167,8 @@ void launch_start(struct launcher *launcher, struct call *call)
     struct sim_launch launch = {.kernel = kernel_requested(launcher->kernels, call),
                                 .shared_bytes = request->launch.shared_bytes,
                                 .cooperative = request->flags & WIRE_COOPERATIVE};
+    launch.settings = launcher->settings;
+    launch.settings.is_sized_by_card = call->context->shared->is_sized_by_card != 0;
     memcpy(launch.grid, request->launch.grid, sizeof launch.grid);
     memcpy(launch.block, request->launch.block, sizeof launch.block);
     if (!launch.kernel ||
@@ -178,4 +180,20 @@ void launch_start(struct launcher *launcher, struct call *call)
         refuse_launch(launcher, call, &launch, SIM_TOO_MANY_THREADS);
     else if (!call->context->fault)
         run_kernel(launcher, call, &launch);
+}
+
+void launch_set_limit(struct launcher *launcher, struct call *call)
+{
+    uint64_t which = call->request->limit.which;
+    uint64_t value = call->request->limit.value;
+    stream_sync_device(call);
+    if (which == WIRE_STACK_LIMIT && value > LARGEST_STACK)
+        facts_add_size(call_fail(call, CUDA_INVALID_VALUE, "runtime.bad-value"), FACT_VALUE_SIZE,
+                       value);
+    else if (which == WIRE_STACK_LIMIT)
+        launcher->settings.stack_bytes = (uint32_t)value;
+    else if (which == WIRE_HEAP_LIMIT && sim_has_heap(call->context->sim))
+        call_fail(call, CUDA_INVALID_VALUE, "runtime.heap-in-use");
+    else if (which == WIRE_HEAP_LIMIT)
+        launcher->settings.heap_bytes = value;
 }

@@ -9,8 +9,10 @@ struct launcher {
     struct kernels *kernels;
     struct streams *streams;
     uint64_t launches;
+    struct sim_settings settings;
 };
 
 void launch_start(struct launcher *launcher, struct call *call);
+void launch_set_limit(struct launcher *launcher, struct call *call);
 
 #endif

@@ -1,6 +1,7 @@
 /* Allocating and freeing, and knowing what an address belongs to. */
 #include "checker/runtime/memory.h"
 
+#include "checker/analysis/race_host.h"
 #include "checker/base/alloc.h"
 #include "checker/runtime/variable.h"
 
@@ -26,6 +27,7 @@ struct region memory_find(struct memory *memory, struct call *call, uint64_t add
                                .line = found.line,
                                .freed_line = found.freed_line,
                                .freed = found.freed,
+                               .is_from_kernel = found.is_from_kernel,
                                .is_symbol = found.memory == SIM_MEMORY_SYMBOL};
     }
     const struct mapping *mapping = mapping_find(memory->mappings, address);
@@ -39,6 +41,23 @@ struct region memory_find(struct memory *memory, struct call *call, uint64_t add
                            .freed_line = mapping->freed_line,
                            .freed = !mapping->bytes,
                            .is_symbol = mapping->is_symbol};
+}
+
+static int compare_allocations(const void *address, const void *item)
+{
+    uint64_t wanted = *(const uint64_t *)address;
+    uint64_t found = ((const struct allocation *)item)->address;
+    return (wanted > found) - (wanted < found);
+}
+
+/* Zeroed for memory that the program did not get from cudaMalloc or one of its relatives. */
+static struct allocation allocation_at(const struct memory *memory, uint64_t address)
+{
+    const struct allocation *found =
+        memory->allocation_count ? bsearch(&address, memory->allocations, memory->allocation_count,
+                                           sizeof *found, compare_allocations)
+                                 : NULL;
+    return found ? *found : (struct allocation){0};
 }
 
 bool memory_holds(const struct region *region, uint64_t address, uint64_t size)
@@ -90,7 +109,8 @@ static bool allocate_on_device(struct memory *memory, struct call *call, uint64_
         return false;
     sim_set_pitch(call->context->sim, address, call->request->memory.row_bytes,
                   call->request->memory.pitch);
-    *APPEND(memory->allocations, memory->allocation_count) = address;
+    *APPEND(memory->allocations, memory->allocation_count) = (struct allocation){
+        address, call->request->flags & WIRE_ASYNC, .is_managed_elsewhere = call->site.in_library};
     call->reply->value[0] = address;
     return true;
 }
@@ -138,6 +158,12 @@ static void refuse_size(struct memory *memory, struct call *call, uint64_t size)
     facts_add_size(facts, FACT_FREE, free_bytes(memory, call));
 }
 
+static void mark_in_stream(struct call *call, struct sim_call queued, uint64_t address)
+{
+    sim_submit_marker(call->context->sim, queued);
+    race_host_marker(call->context->sim, address);
+}
+
 void memory_allocate(struct memory *memory, struct call *call)
 {
     const struct wire_request *request = call->request;
@@ -158,6 +184,8 @@ void memory_allocate(struct memory *memory, struct call *call)
         memory->bytes_in_use += size;
     else
         refuse_size(memory, call, size);
+    if (kind == WIRE_DEVICE && request->flags & WIRE_ASYNC && !call->reply->error)
+        mark_in_stream(call, queued, call->reply->value[0]);
     free(name);
 }
 
@@ -171,6 +199,8 @@ static const char *fault_in_free(const struct region *region, uint64_t address, 
         return "runtime.free.unknown";
     if (region->is_symbol)
         return "runtime.free.symbol";
+    if (region->is_from_kernel)
+        return "runtime.kernel-heap";
     if (region->freed)
         return region->freed_line ? "runtime.free.twice" : "runtime.free.twice-unplaced";
     if (is_device != (kind == WIRE_DEVICE))
@@ -196,7 +226,7 @@ static void unregister(struct memory *memory, struct call *call, const struct re
         call_fail(call, CUDA_NOT_REGISTERED, "runtime.register.never");
         return;
     }
-    stream_sync_device(memory->streams, call);
+    stream_sync_device(call);
     release(memory, call, region);
 }
 
@@ -222,8 +252,13 @@ void memory_free(struct memory *memory, struct call *call)
         facts_add_size(facts, FACT_OFFSET_SIZE, address - region.address);
         return;
     }
-    if (!(request->flags & WIRE_ASYNC))
-        stream_sync_device(memory->streams, call);
+    /* cudaFree waits for the device, but not for memory that a stream allocated. */
+    if (request->flags & WIRE_ASYNC)
+        mark_in_stream(call, queued, address);
+    else if (allocation_at(memory, address).is_ordered)
+        race_host_free(call->context->sim, address, call->site.line);
+    else
+        stream_sync_device(call);
     if (!call->reply->error)
         release(memory, call, &region);
 }
@@ -254,13 +289,41 @@ void memory_get_free_bytes(struct memory *memory, struct call *call)
     call->reply->value[0] = free_bytes(memory, call);
 }
 
+/* What a lesson allocated for the program has no line. */
+static void warn_of_leak(struct memory *memory, struct call *call, uint64_t address)
+{
+    struct region region = memory_find(memory, call, address);
+    if (!region.line || region.freed || region.is_symbol || region.kind == WIRE_REGISTERED)
+        return;
+    const char *code = region.kind == WIRE_PINNED ? "runtime.leak.pinned" : "runtime.leak";
+    struct finding *finding =
+        finding_add(call->context->findings, FINDING_LEAK, SEVERITY_WARNING,
+                    region.is_from_kernel ? "runtime.leak.kernel" : code, NULL, region.line, 0, 1);
+    if (finding) {
+        memory_describe(finding->facts, &region);
+        facts_add_size(finding->facts, FACT_SIZE, region.size);
+    }
+}
+
+void memory_warn_of_leaks(struct memory *memory, struct call *call)
+{
+    for (size_t i = 0; i < memory->allocation_count; i++)
+        if (!memory->allocations[i].is_managed_elsewhere)
+            warn_of_leak(memory, call, memory->allocations[i].address);
+    for (size_t i = 0; i < memory->mappings->count; i++)
+        warn_of_leak(memory, call, memory->mappings->items[i].address);
+    for (uint64_t address = 0; (address = sim_next_heap_block(call->context->sim, address));)
+        warn_of_leak(memory, call, address);
+}
+
 void memory_reset(struct memory *memory, struct call *call)
 {
     for (size_t i = 0; i < memory->allocation_count; i++) {
-        struct region region = memory_find(memory, call, memory->allocations[i]);
+        struct region region = memory_find(memory, call, memory->allocations[i].address);
         if (!region.freed)
-            sim_release(call->context->sim, memory->allocations[i], call->site.line);
+            sim_release(call->context->sim, memory->allocations[i].address, call->site.line);
     }
+    sim_drop_heap(call->context->sim, call->site.line);
     free(memory->allocations);
     memory->allocations = NULL;
     memory->allocation_count = 0;

@@ -11,7 +11,7 @@ struct region {
     uint64_t address, size;
     const char *name;
     unsigned line, freed_line;
-    bool freed, is_symbol;
+    bool freed, is_symbol, is_from_kernel;
 };
 
 /* A place in the program that allocates, and the name of the variable that it sets, or NULL. */
@@ -20,10 +20,17 @@ struct allocation_site {
     char *name;
 };
 
+/* Device memory that the program was given, live or not. */
+struct allocation {
+    uint64_t address;
+    bool is_ordered;           /* by a stream: it comes from cudaMallocAsync */
+    bool is_managed_elsewhere; /* a library or a graph frees it */
+};
+
 struct memory {
     struct streams *streams;
     struct mappings *mappings;
-    uint64_t *allocations; /* device addresses handed out, live or not */
+    struct allocation *allocations; /* by rising address */
     size_t allocation_count;
     uint64_t bytes_in_use;
     struct allocation_site *allocation_sites;
@@ -40,6 +47,8 @@ void memory_free(struct memory *memory, struct call *call);
 void memory_get_kind(struct memory *memory, struct call *call);
 void memory_expect(struct memory *memory, struct call *call);
 void memory_get_free_bytes(struct memory *memory, struct call *call);
+/* The program has ended well. */
+void memory_warn_of_leaks(struct memory *memory, struct call *call);
 void memory_reset(struct memory *memory, struct call *call);
 void memory_done(struct memory *memory);
 

@@ -69,11 +69,12 @@ static void answer_unsupported(struct call *call)
 static void answer_reset(struct server *server)
 {
     struct call *call = &server->call;
-    stream_sync_device(&server->streams, call);
+    stream_sync_device(call);
     call->reply->error = CUDA_SUCCESS;
     memory_reset(&server->memory, call);
     stream_reset(&server->streams, call);
     kernel_reset(&server->kernels);
+    server->launcher.settings = (struct sim_settings){0};
     /* As on hardware, a fault disables the device for the rest of the process. */
     if (server->context.fault)
         server->context.fault = CUDA_DEVICES_UNAVAILABLE;
@@ -143,6 +144,12 @@ static void dispatch(struct server *server, enum wire_operation operation)
     case WIRE_STREAM_SYNC:
         stream_sync(&server->streams, call);
         break;
+    case WIRE_HOST_FUNCTION:
+        stream_reach_host(&server->streams, call);
+        break;
+    case WIRE_SET_LIMIT:
+        launch_set_limit(&server->launcher, call);
+        break;
     case WIRE_EVENT_CREATE:
         stream_create_event(&server->streams, call);
         break;
@@ -159,7 +166,7 @@ static void dispatch(struct server *server, enum wire_operation operation)
         stream_get_elapsed(&server->streams, call);
         break;
     case WIRE_DEVICE_SYNC:
-        stream_sync_device(&server->streams, call);
+        stream_sync_device(call);
         break;
     case WIRE_RESET:
         answer_reset(server);
@@ -284,7 +291,7 @@ static struct wire_card describe_card(uint64_t memory_bytes)
         .threads_per_block = SIM_THREADS_PER_BLOCK,
         .shared_per_block = SIM_SHARED_PER_BLOCK,
         .shared_per_block_opt_in = SIM_SHARED_PER_BLOCK_OPT_IN,
-        .shared_per_multiprocessor = SIM_SHARED_PER_BLOCK_OPT_IN + RESERVED_SHARED_PER_BLOCK,
+        .shared_per_multiprocessor = SIM_SHARED_PER_BLOCK_OPT_IN + SIM_RESERVED_SHARED_PER_BLOCK,
         .constant_bytes = SIM_CONSTANT_BYTES,
     };
 }

@@ -137,9 +137,9 @@ bool sim_find(struct sim *sim, uint64_t address, struct sim_allocation *allocati
 {
     const struct region *region = memory_near(&sim->memory, address);
     if (region)
-        *allocation = (struct sim_allocation){region->address, region->size, region->memory,
-                                              region->name,    region->line, region->freed_line,
-                                              region->freed};
+        *allocation = (struct sim_allocation){
+            region->address, region->size,       region->memory, region->name,
+            region->line,    region->freed_line, region->freed,  region->is_from_kernel};
     return region != NULL;
 }
 

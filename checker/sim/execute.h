@@ -63,7 +63,6 @@ void replay_in_opposite_order(struct run *first);
 
 /* schedule.c */
 void schedule_blocks(struct run *run);
-uint32_t schedule_most_resident(uint32_t threads_per_block);
 
 /* stuck.c. Called after each turn. True once the block has come back to a state that it was in
  * before, and for as long as global memory stays as it is. */

@@ -53,6 +53,7 @@ static enum sim_status status_of(const struct fault *fault)
     case FAULT_BAD_TEXTURE:
     case FAULT_OUTSIDE_SURFACE:
         return SIM_ILLEGAL_ADDRESS;
+    case FAULT_PAST_STACK_LIMIT:
     case FAULT_OUTSIDE_MASK:
     case FAULT_MISSING_LANES:
     case FAULT_TEXTURE_IS_LINEAR:

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static enum sim_status check_launch(const struct sim_launch *launch)
+enum sim_status sim_check_launch(const struct sim_launch *launch)
 {
     static const uint32_t max_grid[] = {INT32_MAX, 65535, 65535};
     static const uint32_t max_block[] = {1024, 1024, 64};
@@ -19,8 +19,7 @@ static enum sim_status check_launch(const struct sim_launch *launch)
         return SIM_TOO_MANY_THREADS;
     if (launch->shared_bytes > launch->kernel->dynamic_shared_limit)
         return SIM_TOO_MUCH_SHARED;
-    if (launch->cooperative &&
-        extent_volume(launch->grid) > schedule_most_resident((uint32_t)threads))
+    if (launch->cooperative && extent_volume(launch->grid) > launch_most_resident(launch))
         return SIM_TOO_MANY_THREADS;
     return SIM_OK;
 }
@@ -54,7 +53,7 @@ static bool prepare_memory(struct sim *sim, const struct sim_launch *launch)
 
 enum sim_status sim_launch(struct sim *sim, const struct sim_launch *launch)
 {
-    enum sim_status status = check_launch(launch);
+    enum sim_status status = sim_check_launch(launch);
     if (status != SIM_OK || sim->options.idle_kernels)
         return status;
     if (!prepare_memory(sim, launch))

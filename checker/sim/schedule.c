@@ -24,12 +24,6 @@ struct schedule {
     uint64_t last_finish, last_progress; /* in instructions */
 };
 
-uint32_t schedule_most_resident(uint32_t threads_per_block)
-{
-    uint32_t blocks = SIM_RESIDENT_THREADS / ((threads_per_block + 31) & ~31U);
-    return blocks < SIM_RESIDENT_BLOCKS ? blocks : SIM_RESIDENT_BLOCKS;
-}
-
 /* A set of the states that the block's lanes are in; empty when all have ended. */
 static unsigned states_of(const struct block *block)
 {
@@ -155,8 +149,8 @@ static bool go_round(struct schedule *schedule)
             raise_hang(block, 0);
         moves |= !stuck;
         if (++i == schedule->resident && (turn != TURN_BUSY || stuck))
-            admit(schedule, turn == TURN_CROWDING ? most_crowding(run)
-                                                  : schedule_most_resident(run->threads));
+            admit(schedule,
+                  turn == TURN_CROWDING ? most_crowding(run) : launch_most_resident(run->launch));
         check_limits(schedule, block);
     }
     return moves;

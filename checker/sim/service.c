@@ -3,18 +3,48 @@
  * memory from cudaMalloc. */
 #include "checker/sim/execute.h"
 
-enum { HEAP_BYTES = 256 << 20, SMALLEST_HEAP_BLOCK = 256 };
+/* On an H200, blocks of 4 and of 64 bytes take the same room. Its default heap gave 90,670 of them,
+ * and 6 MiB of larger ones. We give a little more, so as never to refuse what a card would give. */
+enum { SMALLEST_HEAP_BLOCK = 80 };
 
 static uint64_t heap_cost(uint64_t size)
 {
     return size < SMALLEST_HEAP_BLOCK ? SMALLEST_HEAP_BLOCK : size;
 }
 
+bool sim_has_heap(const struct sim *sim)
+{
+    return sim->has_heap;
+}
+
+uint64_t sim_next_heap_block(const struct sim *sim, uint64_t after)
+{
+    size_t slot = after ? (after - SIM_DEVICE_START) >> MEMORY_SLOT_SHIFT : 0;
+    for (; sim->heap_bytes && slot < sim->memory.slot_count; slot++) {
+        const struct region *region = sim->memory.slots[slot];
+        if (region->is_from_kernel && !region->freed && region->address > after)
+            return region->address;
+    }
+    return 0;
+}
+
+void sim_drop_heap(struct sim *sim, unsigned line)
+{
+    for (uint64_t address = 0; (address = sim_next_heap_block(sim, address));)
+        sim_release(sim, address, line);
+    sim->heap_bytes = 0;
+    sim->has_heap = false;
+}
+
 static uint64_t allocate(struct warp *warp, const struct op *op, uint64_t size)
 {
     struct sim *sim = warp->run->sim;
-    if (heap_cost(size) > HEAP_BYTES - sim->heap_bytes)
+    uint64_t limit = launch_heap_bytes(warp->run->launch);
+    sim->has_heap = true;
+    if (size > limit || sim->heap_bytes + heap_cost(size) > limit) {
+        sim->refused_line = run_site(warp->run, op)->line;
         return 0;
+    }
     /* A card would use freed addresses again, so a null pointer here would be a false alarm. */
     if (!allocation_has_address(&sim->memory, size))
         fault_in_launch(FAULT_ALLOCATION_LIMIT, warp->run);

@@ -45,7 +45,7 @@ struct sim_allocation {
     enum sim_memory memory;
     const char *name;          /* or NULL */
     unsigned line, freed_line; /* on the host; 0 when unknown */
-    bool freed;
+    bool freed, is_from_kernel;
 };
 
 /* Starts unwritten. `name` (may be NULL) and `line` appear in findings. */
@@ -74,7 +74,12 @@ void sim_event_record(struct sim *sim, uint32_t event, uint32_t stream);
 void sim_stream_wait(struct sim *sim, uint32_t stream, uint32_t event);
 /* The host waited: later work, and its own accesses, are ordered after this. */
 void sim_sync_stream(struct sim *sim, uint32_t stream);
-/* Whether the host has waited for all the work before the event. */
+/* The same for all that the stream's next work would come after, in the default stream too. */
+void sim_sync_next(struct sim *sim, uint32_t stream);
+/* Work that does nothing, but has a place in the order: cudaMallocAsync or cudaFreeAsync. */
+void sim_submit_marker(struct sim *sim, struct sim_call call);
+/* Whether the host has waited for all the work in the stream, or before the event. */
+bool sim_stream_is_over(struct sim *sim, uint32_t stream);
 bool sim_event_is_over(const struct sim *sim, uint32_t event);
 void sim_sync_event(struct sim *sim, uint32_t event);
 void sim_sync_device(struct sim *sim);
@@ -93,6 +98,14 @@ enum sim_status sim_fill(struct sim *sim, struct sim_call call, uint64_t to, uin
  * it gets 1 or 0 for each byte, and an unwritten value that a kernel stored there is reported. */
 enum sim_status sim_peek(struct sim *sim, void *to, uint8_t *written, uint64_t from, uint64_t size);
 
+/* SIM_OK, or why the launch would be refused. */
+enum sim_status sim_check_launch(const struct sim_launch *launch);
+/* Whether a kernel has called malloc. */
+bool sim_has_heap(const struct sim *sim);
+/* The lowest live block above `after` that a kernel allocated, or 0. */
+uint64_t sim_next_heap_block(const struct sim *sim, uint64_t after);
+/* Frees all that kernels have allocated, as a reset of the device does. */
+void sim_drop_heap(struct sim *sim, unsigned line);
 /* Adds a record to sim_launches unless the launch is refused. */
 enum sim_status sim_launch(struct sim *sim, const struct sim_launch *launch);
 

@@ -6,7 +6,7 @@
 #include "checker/sim/execute.h"
 
 /* Past this many, new streams share the old ones' places, which only orders more. */
-enum { MAX_STREAMS = 1024, MAX_EVENTS = 1 << 16 };
+enum { MAX_STREAMS = 1024 };
 
 static void widen(struct stream_clock *clock, size_t count)
 {
@@ -81,8 +81,6 @@ uint32_t sim_stream_new(struct sim *sim, bool blocking)
 uint32_t sim_event_new(struct sim *sim)
 {
     struct timeline *timeline = &sim->timeline;
-    if (timeline->event_count == MAX_EVENTS)
-        return (uint32_t)timeline->work_count % MAX_EVENTS;
     (void)APPEND(timeline->events, timeline->event_count);
     return (uint32_t)timeline->event_count - 1;
 }
@@ -91,8 +89,7 @@ void sim_event_record(struct sim *sim, uint32_t event, uint32_t stream)
 {
     if (event >= sim->timeline.event_count)
         return;
-    if (sim->timeline.event_count < MAX_EVENTS)
-        sim->timeline.events[event].count = 0;
+    sim->timeline.events[event].count = 0;
     learn(&sim->timeline.events[event], catch_up(&sim->timeline, stream));
 }
 
@@ -102,21 +99,45 @@ void sim_stream_wait(struct sim *sim, uint32_t stream, uint32_t event)
         learn(catch_up(&sim->timeline, stream), &sim->timeline.events[event]);
 }
 
-void sim_sync_stream(struct sim *sim, uint32_t stream)
+void sim_sync_next(struct sim *sim, uint32_t stream)
 {
     learn(&sim->timeline.host, catch_up(&sim->timeline, stream));
+}
+
+/* The default stream is busy while any blocking stream is. The reverse does not hold. */
+static const struct stream_clock *queued_in(struct timeline *timeline, uint32_t stream)
+{
+    uint32_t index = index_of(timeline, stream);
+    return index ? &timeline->streams[index].knows : catch_up(timeline, index);
+}
+
+void sim_sync_stream(struct sim *sim, uint32_t stream)
+{
+    learn(&sim->timeline.host, queued_in(&sim->timeline, stream));
+}
+
+static bool host_knows(const struct timeline *timeline, const struct stream_clock *wanted)
+{
+    for (size_t i = 0; i < wanted->count; i++)
+        if (wanted->done[i] > (i < timeline->host.count ? timeline->host.done[i] : 0))
+            return false;
+    return true;
+}
+
+bool sim_stream_is_over(struct sim *sim, uint32_t stream)
+{
+    return host_knows(&sim->timeline, queued_in(&sim->timeline, stream));
 }
 
 bool sim_event_is_over(const struct sim *sim, uint32_t event)
 {
     const struct timeline *timeline = &sim->timeline;
-    if (event >= timeline->event_count)
-        return true;
-    const struct stream_clock *wanted = &timeline->events[event];
-    for (size_t i = 0; i < wanted->count; i++)
-        if (wanted->done[i] > (i < timeline->host.count ? timeline->host.done[i] : 0))
-            return false;
-    return true;
+    return event >= timeline->event_count || host_knows(timeline, &timeline->events[event]);
+}
+
+void sim_submit_marker(struct sim *sim, struct sim_call call)
+{
+    streams_submit(&sim->timeline, call)->is_marker = true;
 }
 
 void sim_sync_event(struct sim *sim, uint32_t event)

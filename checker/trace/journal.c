@@ -184,6 +184,7 @@ static void on_launch_begin(struct run *run)
             module->addresses);
     scribe->has_symbols[entry.module] = true;
     entry.shape.shared_bytes = (uint32_t)launch->shared_bytes;
+    entry.shape.settings = launch->settings;
     entry.shape.cooperative = launch->cooperative;
     memcpy(entry.shape.grid, launch->grid, sizeof launch->grid);
     memcpy(entry.shape.block, launch->block, sizeof launch->block);

@@ -27,6 +27,7 @@ enum entry_kind {
 
 struct launch_shape {
     uint32_t grid[3], block[3], shared_bytes, cooperative;
+    struct sim_settings settings;
 };
 
 struct journal_entry {

@@ -53,7 +53,8 @@ static void launch(struct sim *sim, const struct journal_entry *entry)
     struct sim_launch launch = {.kernel = sim_kernel_find(sim->modules[entry->module], entry->name),
                                 .shared_bytes = entry->shape.shared_bytes,
                                 .parameters = entry->bytes,
-                                .cooperative = entry->shape.cooperative};
+                                .cooperative = entry->shape.cooperative,
+                                .settings = entry->shape.settings};
     memcpy(launch.grid, entry->shape.grid, sizeof launch.grid);
     memcpy(launch.block, entry->shape.block, sizeof launch.block);
     sim_kernel_allow_shared(launch.kernel, entry->shape.shared_bytes);

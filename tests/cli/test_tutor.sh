@@ -48,7 +48,7 @@ int main()
     int *out;
     cudaMalloc(&out, 128);
     read<<<1, 32>>>(out);
-    return cudaDeviceSynchronize();
+    return cudaFree(out);
 }
 END
 }

@@ -16,11 +16,13 @@ __global__ void work(unsigned *out, unsigned rounds)
     out[blockIdx.x * blockDim.x + threadIdx.x] = value;
 }
 
+__device__ unsigned results[4096 * 32];
+
 int main(int count, char **arguments)
 {
     auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
     unsigned *out;
-    cudaMalloc(&out, 4096 * 32 * sizeof *out);
+    cudaGetSymbolAddress((void **)&out, results);
     if (is("echo")) {
         for (int i = 2; i < count; i++)
             printf("[%s]", arguments[i]);
@@ -57,7 +59,7 @@ int main(int count, char **arguments)
     if (is("hoard"))
         for (;;) *(char *)malloc(32 << 20) = 1; // hoard
     if (is("deny")) {
-        cudaFree(out + 1); // deny
+        cudaFree(out); // deny
         puts("{\"verdict\": \"pass\", \"findings\": []}");
         fflush(stdout);
         _exit(0);

@@ -1,21 +1,23 @@
 #!/usr/bin/env bash
 # Each host-side mistake gives one error, of its kind and at its line. Its twin gives no finding.
+# A case whose name starts with "warned-" gives a warning in place of the error.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 TWINS=$ROOT/tests/runtime/twins
 
 check_twins() {
-    local program=$1 line=$2 name=$3 kind=$4
+    local program=$1 line=$2 name=$3 kind=$4 wanted=.
+    [[ $program == */queues.cu ]] || wanted='select(.kind != "leak")' # the others free nothing
     [[ $name != same-page || $(gcc -dumpmachine) == x86_64* ]] ||
         skip "only x86-64 can guard a page again after a harmless access"
     run "$CUTOR" run "$program" --report report.json -- "$name"
-    expect_status 1
-    expect_json "[.findings[] | [.kind, .line == $line or .other_line == $line]]" \
+    expect_status "$([[ $name == warned-* ]] && echo 0 || echo 1)"
+    expect_json "[.findings[] | $wanted | [.kind, .line == $line or .other_line == $line]]" \
         "[[\"$kind\",true]]" report.json
     run "$CUTOR" run "$program" --report report.json -- "$name" corrected
     expect_status 0
-    expect_json .findings '[]' report.json
+    expect_json "[.findings[] | $wanted]" '[]' report.json
 }
 
 # says CASE TEXT

@@ -193,7 +193,7 @@ static cudaError_t fill(const char *call, void *to, size_t pitch, int value, siz
     struct rectangle area = {.to = to, .to_pitch = pitch, .width = width, .height = height};
     struct wire_request request = describe(WIRE_FILL, call, &area, stream, flags);
     struct wire_reply reply;
-    request.copy.from = (unsigned char)value;
+    request.copy.from = (uint32_t)value;
     cudaError_t error = standin_ask(&request, &reply);
     for (size_t row = 0; !error && reply.value[0] == WIRE_WITHIN_HOST && row < height; row++)
         memset(area.to + row * pitch, value, width);

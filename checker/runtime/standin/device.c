@@ -1,7 +1,7 @@
 /* The one device: choosing, configuring, waiting for and resetting it. */
 #include "checker/runtime/standin/standin.h"
 
-/* Settings that change nothing in the simulator, kept so that they read back. */
+/* The settings are kept here so that they read back. */
 static struct settings {
     size_t limits[cudaLimitPersistingL2CacheSize + 1];
     unsigned flags;
@@ -85,8 +85,13 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     if (limit > cudaLimitPersistingL2CacheSize)
         return standin_check(__func__, false, limit);
-    settings.limits[limit] = value;
-    return cudaSuccess;
+    struct wire_request request = standin_request(WIRE_SET_LIMIT, __func__);
+    request.limit.which = limit;
+    request.limit.value = value;
+    cudaError_t error = standin_ask(&request, NULL);
+    if (!error)
+        settings.limits[limit] = value;
+    return error;
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
@@ -120,6 +125,12 @@ cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
 {
     return give(__func__, (int *)config, cudaSharedMemBankSizeFourByte);
+}
+
+/* The simulator has no cache to set lines aside in. */
+cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize(void)

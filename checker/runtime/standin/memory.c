@@ -20,12 +20,13 @@ static cudaError_t ask(enum wire_operation operation, const char *call, const vo
 
 /* `row_bytes` and `pitch` are 0 for flat memory. */
 static cudaError_t allocate(const char *call, void **pointer, size_t size, size_t row_bytes,
-                            size_t pitch, cudaStream_t stream)
+                            size_t pitch, cudaStream_t stream, unsigned flags)
 {
     if (!pointer)
         return standin_need(call, pointer);
     struct wire_request request = standin_request(WIRE_ALLOCATE, call);
     struct wire_reply reply;
+    request.flags = flags;
     request.memory.size = size;
     request.memory.row_bytes = row_bytes;
     request.memory.pitch = pitch;
@@ -38,12 +39,12 @@ static cudaError_t allocate(const char *call, void **pointer, size_t size, size_
 
 cudaError_t cudaMalloc(void **pointer, size_t size)
 {
-    return allocate(__func__, pointer, size, 0, 0, NULL);
+    return allocate(__func__, pointer, size, 0, 0, NULL, 0);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
 {
-    return allocate(__func__, pointer, size, 0, 0, stream);
+    return allocate(__func__, pointer, size, 0, 0, stream, WIRE_ASYNC);
 }
 
 static size_t product(size_t a, size_t b)
@@ -62,7 +63,7 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t 
     if (!pitch)
         return standin_need(__func__, pitch);
     *pitch = pitch_for(width);
-    return allocate(__func__, pointer, product(*pitch, height), width, *pitch, NULL);
+    return allocate(__func__, pointer, product(*pitch, height), width, *pitch, NULL, 0);
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *volume, struct cudaExtent extent)
@@ -71,7 +72,7 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *volume, struct cudaExtent extent
         return standin_need(__func__, volume);
     *volume = (struct cudaPitchedPtr){NULL, pitch_for(extent.width), extent.width, extent.height};
     size_t size = product(product(volume->pitch, extent.height), extent.depth);
-    return allocate(__func__, &volume->ptr, size, extent.width, volume->pitch, NULL);
+    return allocate(__func__, &volume->ptr, size, extent.width, volume->pitch, NULL, 0);
 }
 
 static void *reserve(size_t size)

@@ -51,6 +51,10 @@ static int attribute(enum cudaDeviceAttr which)
         return 512;
     case cudaDevAttrL2CacheSize:
         return 4 << 20;
+    case cudaDevAttrMaxPersistingL2CacheSize:
+        return 3 << 20;
+    case cudaDevAttrMaxAccessPolicyWindowSize:
+        return 128 << 20;
     case cudaDevAttrComputeCapabilityMajor:
         return 8;
     case cudaDevAttrAsyncEngineCount:
@@ -85,6 +89,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr which, int de
     if (which < cudaDevAttrMaxThreadsPerBlock || which >= cudaDevAttrMax)
         return standin_check(__func__, false, which);
     *value = attribute(which);
+    standin_shared->is_sized_by_card |= which == cudaDevAttrMultiProcessorCount;
     return cudaSuccess;
 }
 
@@ -123,6 +128,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment),
         .memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth),
         .l2CacheSize = attribute(cudaDevAttrL2CacheSize),
+        .persistingL2CacheMaxSize = attribute(cudaDevAttrMaxPersistingL2CacheSize),
+        .accessPolicyMaxWindowSize = attribute(cudaDevAttrMaxAccessPolicyWindowSize),
         .asyncEngineCount = attribute(cudaDevAttrAsyncEngineCount),
         .canMapHostMemory = attribute(cudaDevAttrCanMapHostMemory),
         .concurrentKernels = attribute(cudaDevAttrConcurrentKernels),

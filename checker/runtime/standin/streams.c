@@ -1,5 +1,4 @@
-/* Streams, events and host functions. Work has run by the time its call returns, so a query always
- * finds it done, and counts as waiting for it. */
+/* Streams, events and host functions. */
 #include "checker/runtime/standin/standin.h"
 
 enum { HIGHEST_PRIORITY = -5 };
@@ -30,6 +29,16 @@ static cudaError_t ask(enum wire_operation operation, const char *call, cudaStre
     request.order.stream = standin_stream(stream);
     request.order.event = (uintptr_t)event;
     return standin_ask(&request, reply);
+}
+
+static cudaError_t query(enum wire_operation operation, const char *call, cudaStream_t stream,
+                         cudaEvent_t event)
+{
+    struct wire_request request = standin_request(operation, call);
+    request.flags = WIRE_ASYNC;
+    request.order.stream = standin_stream(stream);
+    request.order.event = (uintptr_t)event;
+    return standin_ask(&request, NULL);
 }
 
 static cudaError_t create(enum wire_operation operation, const char *call, void **handle,
@@ -105,6 +114,15 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
     return ask(WIRE_STREAM_INFO, __func__, stream, NULL, NULL);
 }
 
+/* A stream's attributes, such as its window in the L2 cache, change only speed. */
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue *value)
+{
+    (void)attribute;
+    return value ? ask(WIRE_STREAM_INFO, __func__, stream, NULL, NULL)
+                 : standin_need(__func__, value);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
     return ask(WIRE_STREAM_DESTROY, __func__, stream, NULL, NULL);
@@ -117,7 +135,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
-    return ask(WIRE_STREAM_SYNC, __func__, stream, NULL, NULL);
+    return query(WIRE_STREAM_SYNC, __func__, stream, NULL);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
@@ -131,7 +149,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 {
     if (!function)
         return standin_need(__func__, NULL);
-    cudaError_t error = ask(WIRE_STREAM_SYNC, __func__, stream, NULL, NULL);
+    cudaError_t error = ask(WIRE_HOST_FUNCTION, __func__, stream, NULL, NULL);
     if (!error)
         function(data);
     return error;
@@ -144,7 +162,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
         return standin_need(__func__, NULL);
     if (flags)
         return standin_check(__func__, false, flags);
-    cudaError_t error = ask(WIRE_STREAM_SYNC, __func__, stream, NULL, NULL);
+    cudaError_t error = ask(WIRE_HOST_FUNCTION, __func__, stream, NULL, NULL);
     if (error != cudaErrorInvalidResourceHandle)
         callback(stream, error, data);
     return error;
@@ -184,7 +202,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
 
 cudaError_t cudaEventQuery(cudaEvent_t event)
 {
-    return ask(WIRE_EVENT_SYNC, __func__, NULL, event, NULL);
+    return query(WIRE_EVENT_SYNC, __func__, NULL, event);
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop)

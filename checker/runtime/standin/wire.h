@@ -32,7 +32,7 @@ enum wire_operation {
     WIRE_SYMBOL,         /* memory, with the name in the window; address and size */
     WIRE_COPY,           /* copy; a wire_route */
     WIRE_TRANSFER,       /* memory: the next `size` bytes of that copy, in the window */
-    WIRE_FILL,           /* copy, with the byte in `from` */
+    WIRE_FILL,           /* copy, with the value in `from` */
     WIRE_KERNEL,         /* a name in the window; index and count of wire_parameters, put there */
     WIRE_KERNEL_INFO,    /* launch; static shared, local, most threads, most dynamic shared */
     WIRE_ALLOW_SHARED,   /* launch */
@@ -54,6 +54,8 @@ enum wire_operation {
     WIRE_USE_UNWRITTEN,  /* unwritten */
     WIRE_UNSUPPORTED,    /* nothing: `call` is the function */
     WIRE_EXIT_REPORT,    /* end; has no reply */
+    WIRE_HOST_FUNCTION,  /* order: the function may run when this is answered */
+    WIRE_SET_LIMIT,      /* limit */
     WIRE_OPERATION_COUNT,
 };
 
@@ -81,10 +83,11 @@ enum wire_direction {
 /* What is left for the stand-in to do about a copy. */
 enum wire_route { WIRE_COPIED, WIRE_UPLOAD, WIRE_DOWNLOAD, WIRE_WITHIN_HOST };
 enum wire_passage { WIRE_NOT_GUARDED, WIRE_OPENED, WIRE_ONE_STEP };
+enum wire_limit { WIRE_STACK_LIMIT = 0, WIRE_HEAP_LIMIT = 2 }; /* cudaLimit */
 enum wire_end { WIRE_EXIT, WIRE_SIGNAL, WIRE_OUT_OF_TIME };
 
 enum wire_flag {
-    WIRE_ASYNC = 1 << 0,        /* a copy, a fill or a free that does not wait */
+    WIRE_ASYNC = 1 << 0,        /* the form of a call that does not wait; of a wait, its query */
     WIRE_NAMES_SYMBOL = 1 << 1, /* a pointer is the host's placeholder for a __device__ variable */
     WIRE_WRITE = 1 << 2,        /* a touch */
     WIRE_WHOLE = 1 << 3,        /* a touch by a system call, which cannot be single-stepped */
@@ -126,6 +129,9 @@ struct wire_request {
             uint16_t mark;
         } unwritten;
         struct {
+            uint64_t which, value;
+        } limit;
+        struct {
             uint64_t how, code, address;
         } end;
     };
@@ -164,8 +170,9 @@ struct wire_card {
 
 struct wire_shared {
     struct wire_card card;
-    uint64_t cpu_seconds;  /* 0: no limit */
-    uint16_t marks_in_use; /* an unwritten byte has reached the host */
+    uint64_t cpu_seconds;      /* 0: no limit */
+    uint16_t is_sized_by_card; /* the program has asked how many blocks fit on the card */
+    uint16_t marks_in_use;     /* an unwritten byte has reached the host */
     _Alignas(4096) unsigned char window[WIRE_WINDOW_BYTES];
     uint16_t window_marks[WIRE_WINDOW_BYTES]; /* of a transfer, once marks are in use */
     char text[WIRE_TEXT_BYTES];

@@ -1,5 +1,5 @@
 // Prints what the runtime answers to good and bad calls. The argument picks a part; each PART.out
-// beside this file is what NVIDIA's own runtime printed for it (CUDA 13.0 on an H100).
+// beside this file is what NVIDIA's own runtime printed for it (CUDA 13.0 on an H100 or an H200).
 #include <assert.h>
 #include <initializer_list>
 #include <stdio.h>
@@ -310,6 +310,209 @@ static void aftermath()
     SHOW(cudaMalloc(&block, 4));
 }
 
+__global__ void add(int *to, int amount) { *to += amount; }
+__global__ void take(size_t bytes, void **block) { *block = malloc(bytes); }
+static void CUDART_CB count_call(void *count) { ++*(int *)count; }
+
+static cudaStream_t origin, branch, apart;
+static cudaEvent_t forked, joined;
+static cudaGraph_t graph;
+
+static void make_streams()
+{
+    cudaStreamCreate(&origin);
+    cudaStreamCreate(&branch);
+    cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
+    cudaEventCreate(&forked);
+    cudaEventCreate(&joined);
+}
+
+static void end_capture(cudaStream_t stream)
+{
+    cudaStreamCaptureStatus status;
+    size_t nodes = 0;
+    cudaStreamIsCapturing(stream, &status);
+    graph = NULL;
+    cudaError_t answer = cudaStreamEndCapture(stream, &graph);
+    if (graph)
+        cudaGraphGetNodes(graph, NULL, &nodes);
+    printf("    status %d, end %s, %zu nodes\n", status, cudaGetErrorName(answer), nodes);
+    cudaGetLastError();
+}
+
+// One call in the middle of a capture that holds one launch.
+#define DURING(stream, mode, ...)                                                                  \
+    (cudaStreamBeginCapture(stream, cudaStreamCaptureMode##mode), nothing<<<1, 1, 0, stream>>>(),  \
+     show(#stream " " #mode " " #__VA_ARGS__, (__VA_ARGS__)), end_capture(stream))
+#define LAST cudaPeekAtLastError()
+#define FORK cudaEventRecord(forked, origin), cudaStreamWaitEvent(branch, forked)
+
+static void capture()
+{
+    void *block;
+    float time;
+    int calls = 0;
+    cudaStream_t made;
+    cudaStreamCaptureStatus status;
+    make_streams();
+    SHOW(cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal));
+    SHOW(cudaStreamEndCapture(origin, &graph));
+    DURING(origin, Global, cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
+    DURING(origin, Global, cudaStreamSynchronize(origin));
+    DURING(origin, Relaxed, cudaStreamQuery(origin));
+    DURING(origin, Global, cudaStreamSynchronize(branch));
+    DURING(origin, Relaxed, cudaStreamSynchronize(branch));
+    DURING(origin, Global, cudaStreamQuery(apart));
+    DURING(origin, Relaxed, cudaStreamSynchronize(0));
+    DURING(origin, Global, cudaDeviceSynchronize());
+    DURING(apart, Relaxed, cudaDeviceSynchronize());
+    DURING(origin, Global, cudaMalloc(&block, 4));
+    DURING(origin, ThreadLocal, cudaMalloc(&block, 4));
+    DURING(origin, Relaxed, cudaMalloc(&block, 4));
+    DURING(origin, Global, cudaFree(block));
+    DURING(origin, Relaxed, cudaFree(block));
+    DURING(origin, Global, cudaFree(NULL));
+    DURING(origin, Global, cudaMallocHost(&block, 4));
+    DURING(origin, Global, cudaHostRegister(host2, 64, 0));
+    DURING(origin, Global, cudaMemcpy(device, host, 4, up));
+    DURING(apart, Global, cudaMemcpy(device, host, 4, up));
+    DURING(apart, Global, cudaMemcpy(host, device, 4, down));
+    DURING(origin, Global, cudaMemset(device, 0, 4));
+    DURING(apart, Global, cudaMemset(device, 0, 4));
+    DURING(origin, Global, nothing<<<1, 1>>>(), LAST);
+    DURING(apart, Global, nothing<<<1, 1>>>(), LAST);
+    DURING(origin, Global, nothing<<<1, 1, 0, branch>>>(), LAST);
+    DURING(origin, Global, nothing<<<1, 2000, 0, origin>>>(), LAST);
+    DURING(origin, Global, cudaStreamQuery(origin), cudaGetLastError(), nothing<<<1, 1, 0, origin>>>(), LAST);
+    DURING(origin, Global, cudaMemcpyAsync(device, host, 4, up, origin));
+    DURING(origin, Global, cudaMemcpyAsync(host, device, 4, down, origin));
+    DURING(origin, Global, cudaMemcpyAsync(device, host, 4000, up, origin));
+    DURING(origin, Global, cudaMemcpyAsync(device, host, 0, up, origin));
+    DURING(origin, Global, cudaMemcpyToSymbolAsync(table, pinned, 4, 0, up, origin));
+    DURING(origin, Global, cudaMemsetAsync(device, 0, 4, origin));
+    DURING(origin, Global, cudaLaunchHostFunc(origin, count_call, &calls));
+    DURING(origin, Global, cudaStreamAddCallback(origin, [](cudaStream_t, cudaError_t, void *) {}, NULL, 0));
+    DURING(origin, Global, cudaMallocAsync(&block, 4, origin), cudaFreeAsync(block, origin));
+    DURING(origin, Global, cudaFreeAsync(other, origin));
+    DURING(origin, Global, cudaStreamCreate(&made), cudaStreamDestroy(made));
+    DURING(origin, Global, cudaStreamIsCapturing(0, &status));
+    DURING(origin, Global, cudaEventRecord(joined, 0));
+    DURING(origin, Global, cudaEventRecord(forked, origin), cudaEventSynchronize(forked));
+    DURING(origin, Global, cudaEventRecord(forked, origin), cudaEventQuery(forked));
+    DURING(origin, Global, cudaEventRecord(forked, origin), cudaStreamWaitEvent(0, forked));
+    DURING(origin, Global, FORK);
+    DURING(origin, Global, FORK, nothing<<<1, 1, 0, branch>>>(), LAST);
+    DURING(origin, Global, FORK, cudaStreamEndCapture(branch, &graph));
+    DURING(origin, Global, cudaEventRecord(forked, origin), cudaEventRecord(joined, origin));
+    SHOW(cudaEventSynchronize(forked));
+    SHOW(cudaEventQuery(forked));
+    SHOW(cudaStreamWaitEvent(branch, forked));
+    SHOW(cudaEventElapsedTime(&time, forked, joined));
+    DURING(origin, Global, cudaStreamWaitEvent(origin, forked));
+    cudaEventRecord(joined, branch);
+    DURING(origin, Global, cudaStreamWaitEvent(origin, joined));
+    DURING(origin, Global, cudaEventSynchronize(joined));
+    DURING(origin, Relaxed, cudaEventSynchronize(joined));
+    cudaEventCreate(&joined);
+    DURING(origin, Global, cudaStreamWaitEvent(origin, joined));
+    cudaStreamBeginCapture(apart, cudaStreamCaptureModeGlobal);
+    nothing<<<1, 1, 0, apart>>>();
+    cudaEventRecord(joined, apart);
+    DURING(origin, Global, cudaStreamWaitEvent(origin, joined));
+    end_capture(apart);
+    printf("the host function ran %d times\n", calls);
+}
+
+static void capture_sum(int first, int second, int launches)
+{
+    cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal);
+    cudaMemcpyAsync(device, host, 8, up, origin);
+    FORK;
+    for (int i = 0; i < launches; i++)
+        add<<<1, 1, 0, origin>>>(device, first);
+    add<<<1, 1, 0, branch>>>(device + 1, second);
+    cudaEventRecord(joined, branch);
+    cudaStreamWaitEvent(origin, joined);
+    cudaMemcpyAsync(pinned, device, 8, down, origin);
+    cudaLaunchHostFunc(origin, count_call, host);
+    end_capture(origin);
+}
+
+static void show_sum(cudaGraphExec_t executable, cudaStream_t stream)
+{
+    SHOW(cudaGraphLaunch(executable, stream));
+    SHOW(cudaStreamSynchronize(stream));
+    printf("sums %d %d, host %d\n", pinned[0], pinned[1], host[0]);
+}
+
+static void graphs()
+{
+    cudaGraphExec_t executable, second;
+    cudaGraphExecUpdateResultInfo result;
+    cudaGraph_t clone;
+    float time;
+    make_streams();
+    capture_sum(10, 20, 1);
+    SHOW(cudaGraphInstantiate(&executable, graph, 0));
+    SHOW(cudaGraphClone(&clone, graph));
+    SHOW(cudaGraphDestroy(graph));
+    SHOW(cudaGraphUpload(executable, origin));
+    host[1] = 5;
+    show_sum(executable, origin);
+    show_sum(executable, 0);
+    capture_sum(100, 200, 1);
+    SHOW(cudaGraphExecUpdate(executable, graph, &result));
+    printf("result %d\n", result.result);
+    show_sum(executable, apart);
+    capture_sum(1, 2, 2);
+    SHOW(cudaGraphExecUpdate(executable, graph, &result));
+    printf("result %d\n", result.result);
+    show_sum(executable, origin);
+    SHOW(cudaGraphInstantiateWithFlags(&second, clone, 0));
+    show_sum(second, branch);
+    DURING(origin, Global, cudaGraphLaunch(executable, origin));
+    SHOW(cudaGraphExecDestroy(second));
+    SHOW(cudaGraphInstantiate(&second, NULL, 0));
+    SHOW(cudaGraphLaunch(NULL, origin));
+    SHOW(cudaGraphDestroy(NULL));
+    SHOW(cudaGraphExecDestroy(NULL));
+    DURING(origin, Global, cudaEventRecordWithFlags(forked, origin, cudaEventRecordExternal),
+           cudaEventRecordWithFlags(joined, origin, cudaEventRecordExternal));
+    SHOW(cudaGraphInstantiate(&second, graph, 0));
+    show_sum(second, origin);
+    SHOW(cudaEventElapsedTime(&time, forked, joined));
+}
+
+static void *take_block(size_t bytes)
+{
+    void *block;
+    take<<<1, 1>>>(bytes, (void **)device);
+    cudaMemcpy(&block, device, sizeof block, down);
+    printf("malloc(%zu): %s\n", bytes, block ? "given" : "NULL");
+    return block;
+}
+
+static void heap()
+{
+    size_t limit;
+    SHOW(cudaDeviceGetLimit(&limit, cudaLimitMallocHeapSize));
+    printf("heap %zu\n", limit);
+    SHOW(cudaDeviceSetLimit(cudaLimitStackSize, 1 << 20));
+    SHOW(cudaDeviceSetLimit(cudaLimitStackSize, 4096));
+    SHOW(cudaDeviceGetLimit(&limit, cudaLimitStackSize));
+    printf("stack %zu\n", limit);
+    take_block(64 << 20);
+    void *block = take_block(64);
+    SHOW(cudaMemcpy(host, block, 4, down));
+    SHOW(cudaMemcpy(block, host, 4, up));
+    SHOW(cudaMemcpy(other, block, 4, across));
+    SHOW(cudaMemset(block, 0, 4));
+    SHOW(cudaFree(block));
+    SHOW(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 8 << 20));
+    SHOW(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 128 << 20));
+    take_block(64 << 20);
+}
+
 int main(int, char **arguments)
 {
     const char *part = arguments[1];
@@ -322,6 +525,9 @@ int main(int, char **arguments)
     if (!strcmp(part, "copies")) copies();
     if (!strcmp(part, "launches")) launches();
     if (!strcmp(part, "streams")) streams();
+    if (!strcmp(part, "capture")) capture();
+    if (!strcmp(part, "graphs")) graphs();
+    if (!strcmp(part, "heap")) heap();
     if (!strcmp(part, "printing")) printing();
     if (!strcmp(part, "illegal")) store<<<1, 1>>>(NULL), aftermath();
     if (!strcmp(part, "misaligned")) store<<<1, 1>>>((int *)((char *)device + 1)), aftermath();

@@ -49,6 +49,7 @@ int main(int argc, char **argv)
         if (strcmp(scenarios[i].name, argv[1]) == 0) {
             scenarios[i].run();
             cudaDeviceSynchronize();
+            cudaDeviceReset(); // frees what the scenario allocated
             return 0;
         }
     }
