@@ -1,7 +1,6 @@
 /* The counters: what each source line's accesses would cost on a card. Shared memory is counted in
- * wavefronts and global memory in 32-byte sectors, as Nsight Compute does. For an affine access the
- * cost follows from the stride; the others go to banks.c and sectors.c, which look at every lane.
- */
+ * wavefronts and global memory in 32-byte sectors, as Nsight Compute does. banks.c and sectors.c
+ * look at every lane. They do so only once for a pattern, which then keeps the answer. */
 #include "checker/analysis/banks.h"
 #include "checker/analysis/checks.h"
 #include "checker/analysis/sectors.h"
@@ -9,12 +8,13 @@
 
 #include <string.h>
 
-enum { MAX_LINE = 1 << 20, SECTOR_BYTES = 32, WORD_BYTES = 4, BANK_ROW_BYTES = 32 * WORD_BYTES };
+enum { MAX_LINE = 1 << 20, SECTOR_BYTES = 32, WORD_BYTES = 4 };
 
 /* The notes on a launch. */
 struct line_costs {
     struct line_cost **by_line;
     size_t count;
+    struct line_cost **by_access; /* the same, by the `number` of an access that has run */
 };
 
 /* How often each lane did something: `together` for the whole warp, and `apart` on top of that. */
@@ -29,7 +29,7 @@ struct warp_costs {
 };
 
 /* Line 0 collects what happens outside the file under test. */
-static struct line_cost *line_of(struct run *run, const struct op *op)
+__attribute__((noinline)) static struct line_cost *line_of(struct run *run, const struct op *op)
 {
     struct line_costs *lines = run->notes[CHECK_COSTS];
     const struct site *site = run_site(run, op);
@@ -71,39 +71,52 @@ static enum bank_access bank_access_of(const struct op *op)
     return op->variant == ATOMIC_CAS ? BANK_COMPARE_SWAP : BANK_ATOMIC;
 }
 
-/* A whole warp with a stride of n words puts gcd(n, 32) lanes into each bank that it uses. */
-static bool is_column(const struct warp_access *access, enum bank_access kind)
+static void offsets_in_shared(const struct warp_access *access, uint32_t offsets[32])
 {
-    return access->is_affine && access->lanes == ALL_LANES && access->width <= WORD_BYTES &&
-           access->stride && access->stride % WORD_BYTES == 0 && kind != BANK_COMPARE_SWAP;
+    for (uint32_t lane = 0; lane < 32; lane++)
+        offsets[lane] = access->offsets[lane] + access->region->shared_offset;
 }
 
-static void count_shared(const struct warp_access *access, struct line_cost *line)
+__attribute__((noinline)) static struct known_banks work_out_banks(const struct warp_access *access)
 {
-    enum bank_access kind = bank_access_of(access->op);
-    struct bank_cost cost = {1, 1};
     _Alignas(32) uint32_t offsets[32];
-    bool is_in_one_row = access->highest - access->lowest <= BANK_ROW_BYTES - WORD_BYTES;
-    bool is_plain = access->width <= WORD_BYTES && kind != BANK_COMPARE_SWAP &&
-                    (access->is_contiguous || (kind != BANK_ATOMIC && is_in_one_row));
-    if (!is_plain || !line->worst.lanes)
-        for (uint32_t lane = 0; lane < 32; lane++)
-            offsets[lane] = access->offsets[lane] + access->region->shared_offset;
-    if (!is_plain && is_column(access, kind))
-        cost.wavefronts = 1U << __builtin_ctz((uint32_t)access->stride / WORD_BYTES | 32);
-    else if (!is_plain)
-        cost = banks_cost(offsets, access->lanes, access->width, kind);
-    line->costs.shared_wavefronts += cost.wavefronts;
-    line->costs.bank_conflicts += cost.wavefronts - cost.ideal;
-    if (!line->worst.lanes ||
-        cost.wavefronts - cost.ideal > line->worst.wavefronts - line->worst.ideal) {
-        line->worst = (struct bank_sample){access->lanes, access->width, cost.wavefronts,
-                                           cost.ideal, .warp = access->warp->index};
-        memcpy(line->worst.offset, offsets, sizeof offsets);
-    }
+    offsets_in_shared(access, offsets);
+    struct bank_cost cost =
+        banks_cost(offsets, access->lanes, access->width, bank_access_of(access->op));
+    return (struct known_banks){(uint8_t)cost.wavefronts, (uint8_t)cost.ideal};
 }
 
-static void tally_lanes(struct lane_tally *tally, uint32_t lanes, uint64_t *busiest)
+/* Moving a pattern by whole words only renumbers the banks. */
+static inline struct known_banks banks_of(const struct warp_access *access)
+{
+    if (!access->pattern)
+        return work_out_banks(access);
+    uint32_t place = (access->lowest + access->region->shared_offset) % WORD_BYTES;
+    struct known_banks *known = &access->pattern->banks[bank_access_of(access->op)][place];
+    if (!known->wavefronts)
+        *known = work_out_banks(access);
+    return *known;
+}
+
+__attribute__((noinline)) static void keep_as_worst(const struct warp_access *access,
+                                                    struct line_cost *line, struct known_banks cost)
+{
+    line->worst = (struct bank_sample){access->lanes, access->width, cost.wavefronts, cost.ideal,
+                                       .warp = access->warp->index};
+    offsets_in_shared(access, line->worst.offset);
+}
+
+static inline void count_shared(const struct warp_access *access, struct line_cost *line)
+{
+    struct known_banks cost = banks_of(access);
+    uint32_t conflicts = (uint32_t)cost.wavefronts - cost.ideal;
+    line->costs.shared_wavefronts += cost.wavefronts;
+    line->costs.bank_conflicts += conflicts;
+    if (!line->worst.lanes || conflicts > line->worst.wavefronts - line->worst.ideal)
+        keep_as_worst(access, line, cost);
+}
+
+static inline void tally_lanes(struct lane_tally *tally, uint32_t lanes, uint64_t *busiest)
 {
     if (lanes == ALL_LANES) {
         tally->together++;
@@ -115,60 +128,83 @@ static void tally_lanes(struct lane_tally *tally, uint32_t lanes, uint64_t *busi
     *busiest = most > *busiest ? most : *busiest;
 }
 
-static uint32_t sectors_of(const struct warp_access *access)
+__attribute__((noinline)) static uint32_t work_out_sectors(const struct warp_access *access)
 {
     uint32_t skew = access->region->address % SECTOR_BYTES;
-    if (access->is_affine && abs(access->stride) >= SECTOR_BYTES)
-        return lane_count(access->lanes);
-    /* With a shorter stride and no idle lane in between, no sector is skipped. */
-    uint32_t lanes = access->lanes >> first_lane(access->lanes);
-    if (access->is_affine && !(lanes & (lanes + 1)))
-        return (access->highest + skew) / SECTOR_BYTES - (access->lowest + skew) / SECTOR_BYTES + 1;
     _Alignas(32) uint32_t offsets[32];
     for (uint32_t lane = 0; lane < 32; lane++)
         offsets[lane] = access->offsets[lane] + skew;
     return sectors_cost(offsets, access->lanes);
 }
 
-static uint32_t distinct_addresses(const struct warp_access *access)
+static inline uint32_t sectors_of(const struct warp_access *access)
 {
-    if (access->is_affine)
-        return access->stride ? lane_count(access->lanes) : 1;
-    return distinct_offsets(access->offsets);
+    if (!access->pattern)
+        return work_out_sectors(access);
+    uint8_t *known =
+        &access->pattern->sectors[(access->region->address + access->lowest) % SECTOR_BYTES];
+    if (!*known)
+        *known = (uint8_t)work_out_sectors(access);
+    return *known;
 }
 
-static void count_global(const struct warp_access *access, struct costs *costs)
+/* Counting bits is a call on the oldest processors, and most accesses are of a whole warp. */
+static inline uint32_t threads_in(uint32_t lanes)
+{
+    return lanes == ALL_LANES ? 32 : lane_count(lanes);
+}
+
+static inline void count_global(const struct warp_access *access, struct costs *costs)
 {
     struct warp *warp = access->warp;
     struct warp_costs *own = warp->notes[CHECK_COSTS];
     costs->global_sectors += sectors_of(access);
     if (access->op->kind == OP_LOAD) {
-        costs->global_loads += lane_count(access->lanes);
+        costs->global_loads += threads_in(access->lanes);
         tally_lanes(&own->loads, access->lanes, &warp->run->record->thread_loads);
     }
     if (access->lanes & ~own->worked)
-        warp->run->record->working_threads += lane_count(access->lanes & ~own->worked);
+        warp->run->record->working_threads += threads_in(access->lanes & ~own->worked);
     own->worked |= access->lanes;
+}
+
+__attribute__((noinline)) static void count_atomic(const struct warp_access *access,
+                                                   struct costs *costs)
+{
+    uint32_t threads = threads_in(access->lanes);
+    bool is_shared = access->region->space == SPACE_SHARED;
+    *(is_shared ? &costs->shared_atomics : &costs->global_atomics) += threads;
+    costs->atomic_collisions +=
+        threads - (access->pattern ? access->pattern->distinct : distinct_offsets(access->offsets));
 }
 
 static void count_access(const struct warp_access *access)
 {
-    if (!region_is_writable(access->region))
+    const struct op *op = access->op;
+    struct run *run = access->warp->run;
+    if (!region_is_writable(access->region)) {
+        access_ignore(access, CHECK_COSTS);
         return;
-    struct warp_costs *own = access->warp->notes[CHECK_COSTS];
-    struct line_cost *line = line_of(access->warp->run, access->op);
-    bool is_shared = access->region->space == SPACE_SHARED;
-    if (is_shared)
-        count_shared(access, line);
+    }
+    struct line_cost **line =
+        &((struct line_costs *)run->notes[CHECK_COSTS])->by_access[op->number];
+    if (!*line)
+        *line = line_of(run, op);
+    if (access->region->space == SPACE_SHARED)
+        count_shared(access, *line);
     else
-        count_global(access, &line->costs);
-    if (access->op->kind == OP_STORE)
-        tally_lanes(&own->stores, access->lanes, &access->warp->run->record->thread_stores);
-    if (access->op->kind != OP_ATOMIC)
-        return;
-    uint32_t threads = lane_count(access->lanes);
-    *(is_shared ? &line->costs.shared_atomics : &line->costs.global_atomics) += threads;
-    line->costs.atomic_collisions += threads - distinct_addresses(access);
+        count_global(access, &(*line)->costs);
+    struct warp_costs *own = access->warp->notes[CHECK_COSTS];
+    if (op->kind == OP_STORE)
+        tally_lanes(&own->stores, access->lanes, &run->record->thread_stores);
+    else if (op->kind == OP_ATOMIC)
+        count_atomic(access, &(*line)->costs);
+}
+
+static void begin_launch(struct run *run)
+{
+    struct line_costs *lines = run->notes[CHECK_COSTS];
+    lines->by_access = xcalloc(run->program->access_count, sizeof(struct line_cost *));
 }
 
 static void start_block(struct block *block)
@@ -190,9 +226,13 @@ static void add_up(struct run *run)
         free(lines->by_line[line]);
     }
     free(lines->by_line);
+    free(lines->by_access);
 }
 
 const struct observer costs_observer = {
     .notes = {.launch = sizeof(struct line_costs), .warp = sizeof(struct warp_costs)},
-    .on = {.block_begin = start_block, .access = count_access, .launch_end = add_up},
+    .on = {.launch_begin = begin_launch,
+           .block_begin = start_block,
+           .access = count_access,
+           .launch_end = add_up},
 };

@@ -62,6 +62,8 @@ void definedness_set_written(const struct region *region, uint64_t offset, uint6
         notes->written = NULL;
     } else if (notes->written) {
         memset(notes->written + offset, 1, size);
+        if (offset <= notes->written_up_to && offset + size > notes->written_up_to)
+            notes->written_up_to = (uint32_t)(offset + size);
     }
 }
 

@@ -98,8 +98,8 @@ static void compare_tags(const struct warp_access *access)
 static void on_access(const struct warp_access *access)
 {
     if (!access->op->target)
-        return;
-    if (access->op->kind == OP_LOAD)
+        access_ignore(access, CHECK_GUARDS);
+    else if (access->op->kind == OP_LOAD)
         tag_load(access);
     else
         compare_tags(access);

@@ -42,7 +42,7 @@ struct warp_order {
 
 /* The notes on a block. */
 struct block_order {
-    uint32_t barrier_time;
+    uint32_t barrier_time; /* first, for order_barrier_time */
     bool is_used; /* until then the sets of the block and its warps are stale, and count as empty */
     uint32_t barrier_set, barrier_set_time;
     uint32_t arrivals[BARRIERS][SET_KINDS];
@@ -69,11 +69,6 @@ static struct block_order *block_order(const struct block *block)
 static struct warp_order *warp_order(const struct warp *warp)
 {
     return warp->notes[CHECK_ORDER];
-}
-
-uint32_t order_barrier_time(const struct block *block)
-{
-    return block_order(block)->barrier_time;
 }
 
 static struct history *history_of(struct run *run)
@@ -428,8 +423,9 @@ static void note_access(const struct warp_access *access)
 {
     uint32_t flags = access->op->flags;
     const struct run *run = access->warp->run;
-    if (flags & (OP_STRONG | OP_VOLATILE) &&
-        (run->program->waits_on_memory || launch_order(run)->is_used || flags & OP_RELEASES))
+    if (!(flags & (OP_STRONG | OP_VOLATILE)))
+        access_ignore(access, CHECK_ORDER);
+    else if (run->program->waits_on_memory || launch_order(run)->is_used || flags & OP_RELEASES)
         note_flag_access(access);
 }
 

@@ -29,6 +29,9 @@ bool order_has_received(const struct warp_access *access, uint32_t lane, uint32_
 bool order_has_acquired(const struct run *run);
 
 /* The block's accesses before this time happen before all that its threads do from now on. */
-uint32_t order_barrier_time(const struct block *block);
+static inline uint32_t order_barrier_time(const struct block *block)
+{
+    return *(const uint32_t *)block->notes[CHECK_ORDER];
+}
 
 #endif

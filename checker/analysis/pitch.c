@@ -54,8 +54,10 @@ static struct visit *visit_of(struct run *run, struct region *region)
 static void on_access(const struct warp_access *access)
 {
     const struct region *region = access->region;
-    if (!region->pitch || padding_of(region)->holds_data)
+    if (!region->pitch || padding_of(region)->holds_data) {
+        access_ignore(access, CHECK_PITCH);
         return;
+    }
     struct visit *visit = visit_of(access->warp->run, access->region);
     uint64_t end = (uint64_t)access->highest + access->width;
     visit->end = end > visit->end ? end : visit->end;

@@ -156,29 +156,37 @@ static enum access_class class_of(const struct op *op)
     return op->flags & OP_STRONG ? CLASS_ATOMIC : CLASS_WRITE;
 }
 
-static void check_access(const struct warp_access *access)
+static inline struct moment moment_of(const struct warp_access *access)
 {
     const struct warp *warp = access->warp;
-    const struct block *block = warp->block;
     const struct run *run = warp->run;
+    uint32_t barrier_time = order_barrier_time(warp->block);
     bool is_shared = access->region->space == SPACE_SHARED;
-    if (!region_is_writable(access->region))
+    return (struct moment){run_now(run),
+                           is_shared ? barrier_time : race_launch_of(run)->horizon,
+                           run->start,
+                           barrier_time,
+                           warp->block->first_thread,
+                           run->warps * 32,
+                           warp->first_thread};
+}
+
+__attribute__((noinline)) static void check_access(const struct warp_access *access)
+{
+    const struct run *run = access->warp->run;
+    bool is_shared = access->region->space == SPACE_SHARED;
+    if (!region_is_writable(access->region)) {
+        access_ignore(access, CHECK_RACE);
         return;
+    }
     struct check check;
     check.access = access;
     const struct race_launch *launch = race_launch_of(run);
-    uint32_t barrier_time = order_barrier_time(block);
     check.shadow = shadow_if_any(access->region);
     if (!check.shadow)
         check.shadow = shadow_of(access->region, &run->sim->checking);
-    check.moment = (struct moment){run->sim->timeline.now,
-                                   is_shared ? barrier_time : launch->horizon,
-                                   run->start,
-                                   barrier_time,
-                                   block->first_thread,
-                                   run->warps * 32,
-                                   warp->first_thread};
-    check.settled = is_shared ? barrier_time : launch->settled;
+    check.moment = moment_of(access);
+    check.settled = is_shared ? check.moment.barrier_time : launch->settled;
     check.op = (uint32_t)(access->op - run->program->ops);
     check.kind = class_of(access->op);
     check.plane_count = 0;
@@ -188,16 +196,32 @@ static void check_access(const struct warp_access *access)
     if (check.kind == CLASS_WRITE) {
         check_write(&check);
     } else {
-        /* Most reads are of memory that nothing has written since the latest barrier or launch. */
         bool is_in_doubt = may_conflict(&check, CLASS_WRITE) ||
                            may_conflict(&check, CLASS_ATOMIC) || may_conflict(&check, CLASS_READ);
         uint32_t suspects = is_in_doubt ? find_suspects(&check) : 0;
         if (suspects)
             check_lanes(&check, suspects);
-        shadow_log(check.shadow, check.kind, access, &check.moment, check.settled);
+        shadow_log(check.shadow, check.kind, access, &check.moment, check.op, check.settled);
     }
     if (launch->watch)
         race_steps_access(access);
+}
+
+/* Most accesses are reads of shared memory that nothing has written since the latest barrier. */
+static void on_access(const struct warp_access *access)
+{
+    const struct run *run = access->warp->run;
+    struct shadow *shadow = shadow_if_any(access->region);
+    uint32_t barrier_time = order_barrier_time(access->warp->block);
+    if (access->op->kind != OP_LOAD || access->region->space != SPACE_SHARED || !shadow ||
+        shadow->latest[CLASS_WRITE] >= barrier_time ||
+        shadow->latest[CLASS_ATOMIC] >= barrier_time || race_launch_of(run)->watch) {
+        check_access(access);
+        return;
+    }
+    struct moment moment = moment_of(access);
+    shadow_log(shadow, CLASS_READ, access, &moment, (uint32_t)(access->op - run->program->ops),
+               barrier_time);
 }
 
 static void begin_launch(struct run *run)
@@ -237,5 +261,5 @@ const struct observer race_observer = {
            .copy = race_check_copy,
            .launch_begin = begin_launch,
            .launch_end = end_launch,
-           .access = check_access},
+           .access = on_access},
 };

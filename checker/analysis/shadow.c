@@ -11,7 +11,7 @@
 enum {
     MARGIN = 32, /* cells at each end, for the idle lanes of a row */
     WIDEST_SHIFT = 4,
-    MAX_LOG_BYTES = 48 << 20,
+    MAX_LOG_BYTES = 40 << 20,
 };
 
 struct shadow *shadow_of(struct region *region, struct budget *budget)
@@ -227,23 +227,25 @@ uint32_t shadow_suspects(const struct shadow *shadow, const struct plane *plane,
 
 static void sort_entry(struct shadow *shadow, enum access_class kind, const struct log_entry *entry)
 {
+    const struct pattern *pattern = entry->pattern;
     shadow_fit(shadow, entry->width);
     uint32_t cells = entry->width >> shadow->shift;
-    if (entry->is_contiguous && cells == 1 &&
-        shadow_remember_row(shadow, kind, entry->start, entry->lanes, &entry->moment, entry->op))
+    if (pattern && pattern->is_contiguous && cells == 1 &&
+        shadow_remember_row(shadow, kind,
+                            entry->first - (int64_t)pattern->first_lane * entry->width,
+                            entry->lanes, &entry->moment, entry->op))
         return;
+    uint32_t spread[32];
+    for (uint32_t lane = 0; pattern && lane < 32; lane++)
+        spread[lane] = entry->first + pattern->steps[lane];
+    const uint32_t *offsets = pattern ? spread : shadow->logs[kind].offsets[entry->first];
     uint32_t lanes = entry->lanes;
-    if (!entry->is_contiguous && cells == 1 && !entry->descends)
-        lanes = shadow_remember_scattered(shadow, kind, shadow->logs[kind].offsets[entry->start],
-                                          lanes, &entry->moment, entry->op);
-    EACH_LANE_IN_TURN (lane, lanes, entry->descends) {
-        uint64_t offset = entry->is_contiguous
-                              ? (uint64_t)(entry->start + (int64_t)lane * entry->width)
-                              : shadow->logs[kind].offsets[entry->start][lane];
+    if (cells == 1 && !entry->descends)
+        lanes = shadow_remember_scattered(shadow, kind, offsets, lanes, &entry->moment, entry->op);
+    EACH_LANE_IN_TURN (lane, lanes, entry->descends)
         for (uint32_t part = 0; part < cells; part++)
-            shadow_remember(shadow, kind, shadow_cell(shadow, offset) + part, &entry->moment, lane,
-                            entry->op);
-    }
+            shadow_remember(shadow, kind, shadow_cell(shadow, offsets[lane]) + part, &entry->moment,
+                            lane, entry->op);
 }
 
 void shadow_sort_log(struct shadow *shadow, enum access_class kind, uint32_t settled)
@@ -266,31 +268,17 @@ static void *with_room(struct budget *budget, void *items, size_t count, size_t 
     return xrealloc(items, *capacity, size);
 }
 
-void shadow_log(struct shadow *shadow, enum access_class kind, const struct warp_access *access,
-                const struct moment *moment, uint32_t settled)
+bool shadow_make_room_in_log(struct shadow *shadow, enum access_class kind,
+                             const struct warp_access *access, uint32_t settled)
 {
     struct log *log = &shadow->logs[kind];
-    size_t bytes = log->count * sizeof *log->entries + log->offset_count * sizeof *log->offsets;
-    if (shadow->latest[kind] < settled)
-        log->count = log->offset_count = 0;
-    else if (bytes > MAX_LOG_BYTES)
+    if (log->count * sizeof *log->entries + log->offset_count * sizeof *log->offsets >
+        MAX_LOG_BYTES)
         shadow_sort_log(shadow, kind, settled);
-    shadow->latest[kind] = moment->now;
     log->entries =
         with_room(shadow->budget, log->entries, log->count, &log->capacity, sizeof *log->entries);
-    if (!access->is_contiguous)
+    if (!access->pattern)
         log->offsets = with_room(shadow->budget, log->offsets, log->offset_count,
                                  &log->offset_capacity, sizeof *log->offsets);
-    if (shadow->budget->is_spent)
-        return;
-    log->entries[log->count++] =
-        (struct log_entry){*moment,
-                           (uint32_t)(access->op - access->warp->run->program->ops),
-                           access->lanes,
-                           access->width,
-                           access->is_contiguous,
-                           kind == CLASS_ATOMIC && access->warp->run->is_opposite_order,
-                           access->is_contiguous ? access->base : (int64_t)log->offset_count};
-    if (!access->is_contiguous)
-        memcpy(log->offsets[log->offset_count++], access->offsets, sizeof *log->offsets);
+    return !shadow->budget->is_spent;
 }

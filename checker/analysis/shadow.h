@@ -29,10 +29,12 @@ struct plane {
 
 struct log_entry {
     struct moment moment;
-    uint32_t op, lanes, width;
-    bool is_contiguous;
+    uint32_t op, lanes;
+    uint32_t
+        first; /* the first lane's offset; without a pattern, an index into the log's offsets */
+    uint8_t width;
     bool descends; /* the lanes of an atomic took their turns from the highest down */
-    int64_t start; /* or, when scattered, an index into the log's offsets */
+    const struct pattern *pattern;
 };
 
 struct log {
@@ -93,9 +95,35 @@ void shadow_free(struct shadow *shadow);
 /* Makes cells no wider than `width`. */
 void shadow_fit(struct shadow *shadow, uint32_t width);
 
+/* False when the budget does not reach. */
+bool shadow_make_room_in_log(struct shadow *shadow, enum access_class kind,
+                             const struct warp_access *access, uint32_t settled);
+
 /* Entries before `settled` can be forgotten. */
-void shadow_log(struct shadow *shadow, enum access_class kind, const struct warp_access *access,
-                const struct moment *moment, uint32_t settled);
+static inline void shadow_log(struct shadow *shadow, enum access_class kind,
+                              const struct warp_access *access, const struct moment *moment,
+                              uint32_t op, uint32_t settled)
+{
+    struct log *log = &shadow->logs[kind];
+    const struct pattern *pattern = access->pattern;
+    if (shadow->latest[kind] < settled)
+        log->count = log->offset_count = 0;
+    shadow->latest[kind] = moment->now;
+    if ((log->count == log->capacity || !pattern) &&
+        !shadow_make_room_in_log(shadow, kind, access, settled))
+        return;
+    log->entries[log->count++] =
+        (struct log_entry){*moment,
+                           op,
+                           access->lanes,
+                           pattern ? access->lowest + pattern->below : (uint32_t)log->offset_count,
+                           (uint8_t)access->width,
+                           kind == CLASS_ATOMIC && access->warp->run->is_opposite_order,
+                           pattern};
+    if (!pattern)
+        memcpy(log->offsets[log->offset_count++], access->offsets, sizeof *log->offsets);
+}
+
 void shadow_sort_log(struct shadow *shadow, enum access_class kind, uint32_t settled);
 
 /* The lanes of the access whose cells hold something that the moment does not plainly follow. */

@@ -43,6 +43,8 @@ static void note_access(const struct warp_access *access)
     }
     if (is_shared && !(*uses & USE_SHARED_EXCHANGE))
         *uses |= exchange_in(access);
+    else
+        access_ignore(access, CHECK_USES);
     if (!(op->flags & OP_MATTERS))
         return;
     if (is_shared)

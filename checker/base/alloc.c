@@ -40,6 +40,17 @@ void *xcalloc(size_t count, size_t size)
     return checked(calloc(count ? count : 1, size ? size : 1));
 }
 
+void *xcalloc_aligned(size_t count, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    void *block;
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        posix_memalign(&block, CACHE_LINE, bytes ? bytes : 1) != 0)
+        alloc_fail();
+    return memset(block, 0, bytes);
+}
+
 void *xrealloc(void *block, size_t count, size_t size)
 {
     return checked(reallocarray(block, count ? count : 1, size ? size : 1));

@@ -8,6 +8,7 @@
 
 void *xmalloc(size_t size);
 void *xcalloc(size_t count, size_t size);
+void *xcalloc_aligned(size_t count, size_t size); /* to a line of the cache, for vectors */
 void *xrealloc(void *block, size_t count, size_t size);
 char *xstrdup(const char *text); /* NULL gives NULL */
 char *xstrndup(const char *text, size_t length);

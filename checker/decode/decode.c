@@ -38,6 +38,8 @@ static const struct {
     {"addresses", addresses_fold},
     /* Needs the blocks' order. Keeps what every operation reads. */
     {"copies", copies_remove},
+    /* Needs the final computations. Only marks them. */
+    {"shortcuts", shortcuts_mark},
     /* Needs the order and the loops. Operands become places in registers, so it must come last. */
     {"registers", registers_assign},
 };
@@ -58,6 +60,8 @@ static void link_blocks(struct graph *graph)
             op->target = starts[op->target];
         if (op->kind == OP_BRANCH)
             op->otherwise = starts[op->otherwise];
+        if (op_is_access(op))
+            op->number = (uint32_t)program->access_count++;
     }
     for (size_t i = 0; i < program->routine_count; i++)
         program->routines[i].entry = starts[program->routines[i].entry];

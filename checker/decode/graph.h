@@ -77,6 +77,7 @@ void bit_fields_mark(struct graph *graph);
 void intent_mark(struct graph *graph);
 void addresses_fold(struct graph *graph);
 void copies_remove(struct graph *graph);
+void shortcuts_mark(struct graph *graph);
 void registers_assign(struct graph *graph);
 
 #endif

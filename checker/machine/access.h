@@ -22,7 +22,28 @@ struct warp_access {
     bool is_contiguous; /* affine, with a stride of `width` */
     int32_t stride;
     int64_t base;
+    struct pattern *pattern; /* NULL for an irregular access */
+    uint32_t *listeners;     /* a bit for the slot of each observer that wants to hear it */
 };
+
+/* What a load, a store or an atomic did last time, which it most likely does again. */
+struct habit {
+    struct warp_access access;
+    const struct block *block; /* a shared array belongs to one block only */
+    uint32_t lanes;            /* of the access, or 0 when the next one must be located afresh */
+    uint32_t listeners;
+    uint64_t base;        /* added to the indexes or the pointer, gives an offset */
+    uint32_t last_lowest; /* the greatest lowest offset that keeps the pattern in bounds */
+    uint32_t indexes[OP_MAX_INDEXES], scales[OP_MAX_INDEXES], wild_bits;
+    uint32_t pattern_quota;
+};
+
+/* Spares an observer the accesses that this instruction makes to this region for the rest of the
+ * launch. It may still hear some of them. */
+static inline void access_ignore(const struct warp_access *access, unsigned slot)
+{
+    *access->listeners &= ~(1U << slot);
+}
 
 /* The bytes that one lane of a store is about to write. */
 static inline void access_stored_bytes(const struct warp_access *access, uint32_t lane,

@@ -16,6 +16,12 @@
 #define VECTORISED
 #endif
 
+/* The compiler's vector types, for a quarter of a register. Each vector path has its own code. */
+typedef uint32_t eight_words __attribute__((vector_size(32), may_alias));
+typedef uint32_t eight_words_anywhere __attribute__((vector_size(32), may_alias, aligned(1)));
+typedef uint64_t two_longs __attribute__((vector_size(16)));
+typedef uint64_t four_longs __attribute__((vector_size(32), may_alias));
+
 #define EACH_LANE(lane, lanes)                                                                     \
     for (uint32_t lane##_rest = (lanes), (lane) = 0;                                               \
          lane##_rest && ((lane) = first_lane(lane##_rest), 1); lane##_rest &= lane##_rest - 1)

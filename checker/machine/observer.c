@@ -19,6 +19,8 @@ static any_function function_at(const struct events *events, size_t offset)
 void observers_add(struct observers *observers, unsigned slot, const struct observer *observer)
 {
     observers->slots[slot] = observer;
+    observers->on_access[slot] = observer->on.access;
+    observers->access_slots |= observer->on.access ? 1U << slot : 0;
     for (size_t offset = 0; offset < sizeof observer->on; offset += sizeof(any_function)) {
         struct events *row = observers->listeners;
         while (function_at(row, offset))

@@ -129,7 +129,8 @@ struct events {
     /* Comes before each operation, for the lanes in `warp->lanes`. It is costly, so an observer
      * hears it only after asking with warp_follow_steps. */
     void (*step)(struct warp *warp, const struct op *op);
-    /* A load, a store or an atomic, before the data moves. */
+    /* A load, a store or an atomic, before the data moves. It is the most frequent event, so an
+     * observer that has no interest in an instruction says so with access_ignore. */
     void (*access)(const struct warp_access *access);
     /* Comes just before `access`, but only for the operations that the observer `chooses`. */
     void (*chosen_access)(const struct warp_access *access);
@@ -182,6 +183,9 @@ struct observers {
     const struct observer *slots[MAX_OBSERVERS]; /* NULL where a slot is empty */
     /* For each event, the functions that want it, packed to the front and ended by NULL. */
     struct events listeners[MAX_OBSERVERS + 1];
+    /* Accesses go out by slot, to the observers that do not ignore them. */
+    void (*on_access[MAX_OBSERVERS])(const struct warp_access *access);
+    uint32_t access_slots;
 };
 
 #define NOTIFY(observers, event, ...)                                                              \

@@ -55,6 +55,31 @@ enum compute_role {
     ROLE_LOOSE_SUBTRACT,
 };
 
+/* A computation that the interpreter does itself. "Below" and "above" compare without a sign. */
+enum shortcut {
+    SHORTCUT_NONE,
+    SHORTCUT_MOVE,
+    SHORTCUT_MOVE_PREDICATE,
+    SHORTCUT_ADD,
+    SHORTCUT_SUBTRACT,
+    SHORTCUT_MULTIPLY,
+    SHORTCUT_AND,
+    SHORTCUT_ADD_FLOATS,
+    SHORTCUT_SUBTRACT_FLOATS,
+    SHORTCUT_MULTIPLY_FLOATS,
+    SHORTCUT_FUSE_FLOATS,
+    SHORTCUT_EQUAL,
+    SHORTCUT_UNEQUAL,
+    SHORTCUT_LESS,
+    SHORTCUT_NOT_LESS,
+    SHORTCUT_GREATER,
+    SHORTCUT_NOT_GREATER,
+    SHORTCUT_BELOW,
+    SHORTCUT_NOT_BELOW,
+    SHORTCUT_ABOVE,
+    SHORTCUT_NOT_ABOVE,
+};
+
 enum atomic_variant { ATOMIC_UPDATE, ATOMIC_EXCHANGE, ATOMIC_CAS };
 
 enum collective_variant {
@@ -150,11 +175,13 @@ struct op {
     uint8_t shape;           /* of the results, or of the values stored */
     uint8_t width, elements; /* an access moves `elements` values of `width` bytes */
     uint8_t index_count;
+    uint8_t shortcut;
     uint32_t flags, mode;
     /* Values while decoding, then byte offsets into a warp's registers. 0 is the constant 0. */
     uint32_t results[OP_MAX_RESULTS], sources[OP_MAX_SOURCES];
     uint32_t target, otherwise;
     uint32_t site;
+    uint32_t number;   /* of an access, among the accesses of its program */
     uint32_t choosers; /* a bit for the slot of each observer that chose this access */
     int64_t offset;    /* added to the address; for OP_UNDEFINED, the register in the PTX */
     struct op_index indexes[OP_MAX_INDEXES];
@@ -290,7 +317,7 @@ struct subscript {
 
 struct program {
     struct op *ops;
-    size_t op_count;
+    size_t op_count, access_count;
     struct site *sites;
     size_t site_count;
     struct inlining *inlinings;

@@ -6,6 +6,7 @@
 #include "checker/machine/budget.h"
 #include "checker/machine/lanes.h"
 #include "checker/machine/memory.h"
+#include "checker/machine/pattern.h"
 #include "checker/machine/program.h"
 #include "checker/machine/timeline.h"
 #include "checker/report/finding.h"
@@ -38,6 +39,7 @@ struct sim {
     unsigned refused_line; /* of the latest malloc that gave NULL, or 0 */
     struct region *grid_scratch;
     struct checkpoint checkpoint;
+    struct patterns patterns;
     bool is_replay; /* this card is a copy, on which a launch runs again */
     struct observers observers;
     void *notes[MAX_OBSERVERS];
@@ -99,6 +101,7 @@ struct run {
     const struct sim_launch *launch;
     const struct program *program;
     struct launch_record *record;
+    struct habit *habits;             /* by the `number` of an access */
     enum sim_status status;           /* anything but SIM_OK stops it */
     uint32_t threads, warps;          /* of a block */
     uint32_t start;                   /* on the clock */

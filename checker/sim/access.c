@@ -2,6 +2,7 @@
  * observers, and moves the data. Lanes nearly always share one region, which is checked at once. */
 #include "checker/machine/address.h"
 #include "checker/sim/execute.h"
+#include "checker/sim/repeat.h"
 
 #include <string.h>
 
@@ -43,33 +44,72 @@ static bool is_whole_row(const struct warp_access *access)
            access->width >= 4;
 }
 
-/* Idle lanes have the offset of a running one, so `every_lane` may load for them too. */
-static void load(const struct warp_access *access, bool every_lane)
+/* How the lanes lie, for an access whose values are whole registers. */
+VECTOR_INLINE enum grouping grouping_of(const struct warp_access *access)
+{
+    bool fills_register = access->op->elements == 1 && access->width >= 4;
+    return access->pattern && fills_register ? access->pattern->grouping : GROUPS_IRREGULAR;
+}
+
+VECTOR_INLINE void load_whole(const struct warp_access *access, unsigned char *restrict result,
+                              unsigned width)
+{
+    const unsigned char *bytes = access->region->bytes;
+    enum grouping grouping = grouping_of(access);
+    if (grouping == GROUPS_CONTIGUOUS) {
+        for (size_t lane = 0; lane < 32; lane += GROUP_LANES)
+            for (size_t at = 0; at < GROUP_LANES * (size_t)width; at += sizeof(eight_words))
+                *(eight_words *)(result + lane * width + at) =
+                    *(const eight_words_anywhere *)(bytes + access->offsets[lane] + at);
+    } else if (grouping == GROUPS_UNIFORM && width == 4) {
+        for (size_t lane = 0; lane < 32; lane += GROUP_LANES) {
+            uint32_t word;
+            memcpy(&word, bytes + access->offsets[lane], sizeof word);
+            for (size_t i = 0; i < GROUP_LANES; i++)
+                ((uint32_t *)result)[lane + i] = word;
+        }
+    } else {
+        for (size_t lane = 0; lane < 32; lane++)
+            memcpy(result + lane * width, bytes + access->offsets[lane], width);
+    }
+}
+
+static void load_each(const struct warp_access *access, bool every_lane)
 {
     const struct op *op = access->op;
     const unsigned char *bytes = access->region->bytes;
-    uint32_t *result = warp_narrow(access->warp, op->results[0]);
-    if (is_whole_row(access) && access->width == 4) {
-        memcpy(result, bytes + access->base, 32 * sizeof *result);
-    } else if (every_lane && op->width == 4 && op->elements == 1) {
-        for (uint32_t lane = 0; lane < 32; lane++)
-            memcpy(&result[lane], bytes + access->offsets[lane], 4);
-    } else if (every_lane && access->width == 1 && !(op->flags & OP_SIGNED)) {
-        for (uint32_t lane = 0; lane < 32; lane++)
-            result[lane] = bytes[access->offsets[lane]];
-    } else {
-        for (unsigned i = 0; i < op->elements; i++)
+    for (size_t i = 0; i < op->elements; i++) {
+        uint32_t *result = warp_narrow(access->warp, op->results[i]);
+        const unsigned char *from = bytes + i * op->width;
+        if (op->width == 4 && op->shape == SHAPE_32)
+            EACH_LANE (lane, access->lanes)
+                memcpy(&result[lane], from + access->offsets[lane], 4);
+        else if (every_lane && access->width == 1 && !(op->flags & OP_SIGNED))
+            for (uint32_t lane = 0; lane < 32; lane++)
+                result[lane] = from[access->offsets[lane]];
+        else
             EACH_LANE (lane, access->lanes)
                 warp_set(access->warp, op->results[i], op->shape, lane,
-                         load_value(bytes + access->offsets[lane] + (size_t)i * op->width, op));
+                         load_value(from + access->offsets[lane], op));
     }
+}
+
+/* Idle lanes have the offset of a running one, so `every_lane` may load for them too. */
+VECTOR_INLINE void load(const struct warp_access *access, bool every_lane)
+{
+    const struct op *op = access->op;
+    unsigned char *result = access->warp->registers + op->results[0];
+    if (every_lane && op->elements == 1 && op->width == 4)
+        load_whole(access, result, 4);
+    else if (every_lane && op->elements == 1 && op->width == 8)
+        load_whole(access, result, 8);
+    else
+        load_each(access, every_lane);
 }
 
 /* Comparing first would touch fresh pages twice, so it is done only once a block lingers. */
 static bool would_change(const struct warp_access *access)
 {
-    if (!access->warp->block->turns && !access->warp->has_polled)
-        return true;
     EACH_LANE (lane, access->lanes) {
         unsigned char stored[ACCESS_MAX_BYTES];
         access_stored_bytes(access, lane, stored);
@@ -79,20 +119,42 @@ static bool would_change(const struct warp_access *access)
     return false;
 }
 
-static bool store(const struct warp_access *access)
+static void store_each(const struct warp_access *access)
 {
     const struct op *op = access->op;
-    unsigned char *bytes = access->region->bytes;
-    bool changes = would_change(access);
-    if (is_whole_row(access) && access->width == 4) {
-        memcpy(bytes + access->base, access->warp->registers + op->sources[1],
-               32 * sizeof(uint32_t));
-        return changes;
+    for (size_t i = 0; i < op->elements; i++) {
+        const uint32_t *words = warp_narrow(access->warp, op->sources[1 + i]);
+        unsigned char *to = access->region->bytes + i * op->width;
+        if (op->width == 4 && op->shape == SHAPE_32)
+            EACH_LANE (lane, access->lanes)
+                memcpy(to + access->offsets[lane], &words[lane], 4);
+        else
+            EACH_LANE (lane, access->lanes)
+                store_value(to + access->offsets[lane], op->width,
+                            warp_get(access->warp, op->sources[1 + i], op->shape, lane));
     }
-    for (unsigned i = 0; i < op->elements; i++)
-        EACH_LANE (lane, access->lanes)
-            store_value(bytes + access->offsets[lane] + (size_t)i * op->width, op->width,
-                        warp_get(access->warp, op->sources[1 + i], op->shape, lane));
+}
+
+VECTOR_INLINE void store_groups(const struct warp_access *access, unsigned width)
+{
+    const unsigned char *values = access->warp->registers + access->op->sources[1];
+    unsigned char *bytes = access->region->bytes;
+    for (size_t lane = 0; lane < 32; lane += GROUP_LANES)
+        for (size_t at = 0; at < GROUP_LANES * (size_t)width; at += sizeof(eight_words))
+            *(eight_words_anywhere *)(bytes + access->offsets[lane] + at) =
+                *(const eight_words *)(values + lane * width + at);
+}
+
+VECTOR_INLINE bool store(const struct warp_access *access)
+{
+    bool lingers = access->warp->block->turns || access->warp->has_polled;
+    bool changes = !lingers || would_change(access);
+    if (grouping_of(access) != GROUPS_CONTIGUOUS)
+        store_each(access);
+    else if (access->width == 4)
+        store_groups(access, 4);
+    else
+        store_groups(access, 8);
     return changes;
 }
 
@@ -145,31 +207,37 @@ static bool update(const struct warp_access *access)
     return differences << unused_bits != 0;
 }
 
-static void perform(const struct warp_access *access, bool is_only_part)
+VECTOR_INLINE bool perform_atomic(const struct warp_access *access)
+{
+    bool adds = access->op->flags & OP_ADDS_WORD && !access->warp->run->is_opposite_order;
+    return adds ? add_words(access) : update(access);
+}
+
+VECTOR_INLINE void perform(const struct warp_access *access, bool is_only_part)
 {
     struct warp *warp = access->warp;
     const struct op *op = access->op;
     bool is_global = access->region->space == SPACE_GLOBAL;
-    bool changed = false;
+    const struct observers *observers = &warp->run->sim->observers;
     if (op->choosers)
-        observers_show_chosen(&warp->run->sim->observers, op->choosers, access);
-    NOTIFY(&warp->run->sim->observers, access, access);
-    if (op->kind != OP_LOAD && is_global)
-        checkpoint_before_write(warp->run->sim, access);
+        observers_show_chosen(observers, op->choosers, access);
+    for (uint32_t slots = *access->listeners; slots; slots &= slots - 1)
+        observers->on_access[__builtin_ctz(slots)](access);
+    if (op->kind != OP_STORE && is_global)
+        warp->block->has_read_global = true;
+    if (op->flags & (OP_POLLS | OP_STRONG) && op->flags & OP_MATTERS && op->kind != OP_STORE)
+        warp->has_polled = true;
     if (op->flags & OP_RELEASES)
         run_tick(warp->run);
-    if (op->kind == OP_LOAD)
+    if (op->kind == OP_LOAD) {
         load(access, is_only_part && (!(op->flags & OP_MERGES) || access->lanes == warp->live));
-    else if (op->kind == OP_STORE)
-        changed = store(access);
-    else
-        changed = op->flags & OP_ADDS_WORD && !warp->run->is_opposite_order ? add_words(access)
-                                                                            : update(access);
-    warp->run->changes += changed;
-    warp->run->global_changes += changed && is_global;
-    if (op->kind != OP_STORE) {
-        warp->block->has_read_global |= is_global;
-        warp->has_polled |= op->flags & OP_MATTERS && op->flags & (OP_POLLS | OP_STRONG);
+        return;
+    }
+    if (is_global)
+        checkpoint_before_write(warp->run->sim, access);
+    if (op->kind == OP_STORE ? store(access) : perform_atomic(access)) {
+        warp->run->changes++;
+        warp->run->global_changes += is_global;
     }
 }
 
@@ -193,7 +261,8 @@ static uint32_t lanes_at(const struct warp *warp, const struct op *op, uint32_t 
     return same;
 }
 
-struct region *access_execute(struct warp *warp, const struct op *op, uint32_t lanes)
+VECTORISED static struct region *execute_afresh(struct warp *warp, const struct op *op,
+                                                uint32_t lanes)
 {
     uint32_t width = (uint32_t)op->width * op->elements;
     for (uint32_t rest = lanes; rest && warp->run->status == SIM_OK;) {
@@ -206,9 +275,8 @@ struct region *access_execute(struct warp *warp, const struct op *op, uint32_t l
             rest &= ~same;
             continue;
         }
-        struct warp_access access;
-        access.region = access_region_near(warp, address);
-        if (!allows(access.region, op, address, width)) {
+        struct region *region = access_region_near(warp, address);
+        if (!allows(region, op, address, width)) {
             fault_raise(
                 &(struct fault){FAULT_BAD_ADDRESS, warp->run, warp, op, lane, .number = address});
             for (unsigned i = 0; i < op->result_count; i++)
@@ -216,17 +284,40 @@ struct region *access_execute(struct warp *warp, const struct op *op, uint32_t l
             rest &= rest - 1;
             continue;
         }
-        access.warp = warp;
-        access.op = op;
-        access.lanes = rest;
-        access.width = width;
-        locate_lanes(&access);
-        perform(&access, access.lanes == lanes);
-        if (access.lanes == lanes)
-            return access.region;
-        rest &= ~access.lanes;
+        const struct warp_access *access = locate_lanes(warp, op, region, rest);
+        perform(access, access->lanes == lanes);
+        if (access->lanes == lanes)
+            return region;
+        rest &= ~access->lanes;
     }
     return NULL;
+}
+
+VECTOR_INLINE struct region *execute(struct warp *warp, const struct op *op, uint32_t lanes)
+{
+    struct habit *habit = &warp->run->habits[op->number];
+    if (!repeat_locate(habit, warp, op, lanes))
+        return execute_afresh(warp, op, lanes);
+    perform(&habit->access, true);
+    return habit->access.region;
+}
+
+VECTOR_FOR_AVX2 static struct region *execute_avx2(struct warp *warp, const struct op *op,
+                                                   uint32_t lanes)
+{
+    return execute(warp, op, lanes);
+}
+
+__attribute__((noinline)) static struct region *
+execute_portable(struct warp *warp, const struct op *op, uint32_t lanes)
+{
+    return execute(warp, op, lanes);
+}
+
+struct region *access_execute(struct warp *warp, const struct op *op, uint32_t lanes)
+{
+    return vector_path == VECTOR_PORTABLE ? execute_portable(warp, op, lanes)
+                                          : execute_avx2(warp, op, lanes);
 }
 
 bool access_peek(struct warp *warp, uint32_t lane, uint64_t address, unsigned char *byte)

@@ -97,8 +97,10 @@ bool access_peek(struct warp *warp, uint32_t lane, uint64_t address, unsigned ch
 
 /* locate.c */
 uint64_t locate_address(const struct warp *warp, const struct op *op, uint32_t lane);
-/* The first lane is aligned and in the region. Narrows the lanes to all that are. */
-void locate_lanes(struct warp_access *access);
+/* The first lane is aligned and in the region. Gives the access of all lanes that are, which
+ * lasts until the instruction runs again. */
+const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,
+                                       struct region *region, uint32_t lanes);
 
 /* local.c */
 /* The bytes of our memory that reserving so many for each lane would add. */

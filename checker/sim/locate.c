@@ -7,6 +7,9 @@
 #define TERM_LIMIT (1U << 30)
 #define LONGEST_STRIDE (1U << 16)
 
+/* An instruction that has taught so many patterns in one launch is taken to have none. */
+enum { PATTERNS_PER_INSTRUCTION = 100 };
+
 static const uint32_t *index_lanes(const struct warp *warp, const struct op *op, unsigned index)
 {
     return warp_narrow(warp, op->sources[op->source_count - op->index_count + index]);
@@ -63,6 +66,12 @@ VECTOR_INLINE bool fit(struct warp_access *restrict access, const uint32_t *rest
                                       : summarise(access, offsets, wild, false);
 }
 
+/* An index with one of these bits could make a term too large. */
+static inline uint32_t wild_bits_of(const struct op *op)
+{
+    return -(TERM_LIMIT >> (32 - __builtin_clz(op->indexes[0].scale | op->indexes[1].scale)));
+}
+
 VECTORISED static bool fit_indexed(struct warp_access *restrict access, uint32_t base)
 {
     const struct op *op = access->op;
@@ -70,7 +79,7 @@ VECTORISED static bool fit_indexed(struct warp_access *restrict access, uint32_t
     const uint32_t *restrict last = index_lanes(access->warp, op, op->index_count - 1U);
     uint32_t first_scale = op->indexes[0].scale;
     uint32_t last_scale = op->indexes[1].scale; /* 0 when there is one index */
-    uint32_t too_big = -(TERM_LIMIT >> (32 - __builtin_clz(first_scale | last_scale)));
+    uint32_t too_big = wild_bits_of(op);
     _Alignas(32) uint32_t offsets[32];
     _Alignas(32) uint32_t wild[32];
     for (uint32_t lane = 0; lane < 32; lane++) {
@@ -108,18 +117,56 @@ static void fit_one_by_one(struct warp_access *access)
     summarise(access, offsets, tame, false);
 }
 
-void locate_lanes(struct warp_access *access)
+/* `base` is the same all through the launch, since an indexed access starts at a parameter or a
+ * constant. Without `may_repeat`, offsets in 32 bits are not exact for this instruction. */
+static void form_habit(struct habit *habit, uint64_t base, bool may_repeat)
 {
+    struct warp_access *access = &habit->access;
     const struct op *op = access->op;
+    struct patterns *patterns = &access->warp->run->sim->patterns;
+    access->pattern = habit->pattern_quota || access->is_affine
+                          ? patterns_find(patterns, access, &habit->pattern_quota)
+                          : NULL;
+    habit->lanes = may_repeat && access->pattern ? access->lanes : 0;
+    if (!habit->lanes)
+        return;
+    habit->block = access->warp->block;
+    habit->base = base;
+    habit->last_lowest = (uint32_t)access->region->size - access->width - access->pattern->span;
+    if (!op->index_count)
+        return;
+    habit->indexes[0] = op->sources[op->source_count - op->index_count];
+    habit->indexes[1] = op->sources[op->source_count - 1];
+    habit->scales[0] = op->indexes[0].scale;
+    habit->scales[1] = op->indexes[1].scale;
+    habit->wild_bits = wild_bits_of(op);
+}
+
+const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,
+                                       struct region *region, uint32_t lanes)
+{
+    struct habit *habit = &warp->run->habits[op->number];
+    struct warp_access *access = &habit->access;
+    if (!access->region)
+        habit->pattern_quota = PATTERNS_PER_INSTRUCTION;
+    if (access->region != region)
+        habit->listeners = warp->run->sim->observers.access_slots;
+    access->warp = warp;
+    access->op = op;
+    access->region = region;
+    access->lanes = lanes;
+    access->width = (uint32_t)op->width * op->elements;
+    access->listeners = &habit->listeners;
     uint64_t base = (uint64_t)op->offset - access->region->address;
-    bool fits;
+    bool is_exact = true;
     if (op->index_count) {
         base += *warp_wide(access->warp, op->sources[0]);
-        fits = base + TERM_LIMIT < 2ULL * TERM_LIMIT && access->region->size <= 3ULL * TERM_LIMIT &&
-               fit_indexed(access, (uint32_t)base);
-    } else {
-        fits = fit_pointers(access, base);
+        is_exact =
+            base + TERM_LIMIT < 2ULL * TERM_LIMIT && access->region->size <= 3ULL * TERM_LIMIT;
     }
-    if (!fits)
+    if (!is_exact ||
+        !(op->index_count ? fit_indexed(access, (uint32_t)base) : fit_pointers(access, base)))
         fit_one_by_one(access);
+    form_habit(habit, base, is_exact);
+    return access;
 }

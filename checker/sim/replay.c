@@ -69,6 +69,7 @@ static void copy_free(struct sim *copy, const struct sim *sim)
     NOTIFY(&copy->observers, sim_end, copy);
     copy->notes[GUEST_SLOT] = NULL;
     observers_notes_done(copy->notes);
+    patterns_done(&copy->patterns);
     finding_list_done(&copy->findings);
     launch_list_done(&copy->launches);
     free(copy);

@@ -24,6 +24,7 @@ void run_execute(struct run *run)
     const struct sim_launch *launch = run->launch;
     run->program = launch->kernel->program;
     run->record = new_record(sim, launch);
+    run->habits = xcalloc_aligned(run->program->access_count, sizeof *run->habits);
     run->threads = (uint32_t)extent_volume(launch->block);
     run->start = run_work(run)->start;
     run->warps = (run->threads + 31) / 32;
@@ -44,4 +45,5 @@ void run_execute(struct run *run)
     run->record->instructions = sim->instructions - before;
     NOTIFY(&sim->observers, launch_end, run);
     observers_notes_done(run->notes);
+    free(run->habits);
 }

@@ -39,6 +39,7 @@ void sim_free(struct sim *sim)
     NOTIFY(&sim->observers, sim_end, sim);
     sim->notes[GUEST_SLOT] = NULL;
     observers_notes_done(sim->notes);
+    patterns_done(&sim->patterns);
     streams_done(&sim->timeline);
     finding_list_done(&sim->findings);
     launch_list_done(&sim->launches);

@@ -2,6 +2,7 @@
  * again where their paths join. Lanes that only wait in a loop are parked, so that the others get
  * on: a lock within one warp is released, as it is on Volta and later. */
 #include "checker/sim/execute.h"
+#include "checker/sim/shortcut.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ __attribute__((noinline)) static void compute_masked(struct warp *warp, const st
     merge_lanes(warp->registers + op->results[0], result, op->shape, warp->lanes);
 }
 
-static enum next go_round_loop(struct warp *warp, uint32_t from, uint32_t *rounds)
+VECTOR_INLINE enum next go_round_loop(struct warp *warp, uint32_t from, uint32_t *rounds)
 {
     if (warp->position <= warp->loop_start) {
         warp->loop_start = warp->position;
@@ -248,7 +249,7 @@ VECTOR_INLINE bool waits_as_one(struct warp *warp, const struct op *op, uint32_t
 }
 
 /* Runs the chosen split until it reaches the next one, or pauses. */
-static enum next run_split(struct warp *warp, uint32_t *rounds)
+VECTOR_INLINE enum next run_split(struct warp *warp, uint32_t *rounds)
 {
     struct run *run = warp->run;
     const struct op *ops = run->program->ops;
@@ -261,6 +262,8 @@ static enum next run_split(struct warp *warp, uint32_t *rounds)
         const struct op *op = &ops[position++];
         if (warp->step_followers)
             show_step(warp, op);
+        if (shortcut_take(warp, registers, op))
+            continue;
         if (op->kind == OP_COMPUTE) {
             if (op->flags & (OP_ALIASED | OP_MERGES) &&
                 (op->flags & OP_ALIASED || warp->lanes != warp->live))
@@ -298,7 +301,7 @@ static enum next run_split(struct warp *warp, uint32_t *rounds)
     return next == NEXT_OP ? pause_lanes(warp, position, SPLIT_READY) : next;
 }
 
-enum warp_pause warp_run(struct warp *warp)
+VECTOR_INLINE enum warp_pause run_warp(struct warp *warp)
 {
     uint32_t rounds = 0;
     uint32_t splits = 0;
@@ -312,4 +315,19 @@ enum warp_pause warp_run(struct warp *warp)
            (warp->lanes || choose_split(warp)))
         next = run_split(warp, &rounds);
     return next == NEXT_BLOCK ? WARP_CROWDS_GLOBAL_MEMORY : WARP_RESTS;
+}
+
+VECTOR_FOR_AVX2 static enum warp_pause run_warp_avx2(struct warp *warp)
+{
+    return run_warp(warp);
+}
+
+__attribute__((noinline)) static enum warp_pause run_warp_portable(struct warp *warp)
+{
+    return run_warp(warp);
+}
+
+enum warp_pause warp_run(struct warp *warp)
+{
+    return vector_path == VECTOR_PORTABLE ? run_warp_portable(warp) : run_warp_avx2(warp);
 }
