@@ -12,12 +12,17 @@
 #define CHECKS(row)                                                                                \
     row(CHECK_FAULTS, faults_observer)                                                             \
     row(CHECK_BOUNDS, bounds_observer)                                                             \
+    row(CHECK_SUBSCRIPTS, subscripts_observer)                                                     \
+    row(CHECK_DYNAMIC_NAMES, dynamic_names_observer)                                               \
+    row(CHECK_LOCAL_POINTERS, local_pointers_observer)                                             \
+    row(CHECK_ASYNC_COPIES, async_copies_observer)                                                 \
     row(CHECK_HANG, hang_observer)                                                                 \
     row(CHECK_DIVERGENCE, divergence_observer)                                                     \
     row(CHECK_GUARDS, guards_observer)                                                             \
     row(CHECK_RACE, race_observer)                                                                 \
     row(CHECK_ORDER, order_observer)                                                               \
     row(CHECK_UNDEFINED, undefined_observer)                                                       \
+    row(CHECK_DIVISION, division_observer)                                                         \
     row(CHECK_PITCH, pitch_observer)                                                               \
     row(CHECK_COSTS, costs_observer)                                                               \
     row(CHECK_USES, uses_observer)

@@ -41,40 +41,37 @@ static bool is_in_local_memory(const struct variable *variable)
            variable->storages->symbol && variable->storages->symbol->space == PTX_LOCAL;
 }
 
-/* An offset outside the piece is named only if there is just one variable that it can have overrun.
- * One inside it that no variable holds is a temporary of the compiler's. */
+/* The variable is the one that holds the byte `inside` of the piece. If none does, that byte is a
+ * temporary of the compiler's. `offset` may lie outside the variable. */
 static void name_offset(struct facts *facts, const struct run *run, const struct inlining *owner,
-                        int64_t offset, uint64_t width)
+                        uint64_t inside, int64_t offset, uint64_t width)
 {
     const struct source_variables *variables = variables_of(run, owner);
-    bool is_outside = (uint64_t)offset >= local_size(owner->locals);
-    const struct variable *found = NULL;
-    size_t candidates = 0;
     for (size_t i = 0; i < variables->count; i++) {
-        if (!is_in_local_memory(&variables->items[i]))
+        const struct variable *variable = &variables->items[i];
+        if (!is_in_local_memory(variable) ||
+            inside - (uint64_t)variable->storages->offset >= variable->type->size)
             continue;
-        found = &variables->items[i];
-        bool holds = (uint64_t)offset - (uint64_t)found->storages->offset < found->type->size;
-        candidates = holds ? 1 : candidates + is_outside;
-        if (holds)
-            break;
-    }
-    if (candidates != 1)
+        struct text path = {0};
+        type_add_path(variable->type,
+                      (int64_t)((uint64_t)offset - (uint64_t)variable->storages->offset), width,
+                      &path);
+        add_name(facts, variable, text_string(&path));
+        text_done(&path);
         return;
-    struct text path = {0};
-    type_add_path(found->type, (int64_t)((uint64_t)offset - (uint64_t)found->storages->offset),
-                  width, &path);
-    add_name(facts, found, text_string(&path));
-    text_done(&path);
+    }
 }
 
+/* An address has the bounds of its variable, so the last byte within them is that variable's. */
 void local_name_of_address(struct facts *facts, const struct run *run, const struct op *access,
                            uint64_t address)
 {
     const struct inlining *owner = owner_of_byte(run, access, local_base(address));
-    if (owner)
-        name_offset(facts, run, owner, local_offset(address),
-                    (uint64_t)access->width * access->elements);
+    if (!owner)
+        return;
+    uint32_t start = local_base(address) - local_base(owner->locals);
+    name_offset(facts, run, owner, start + local_size(address) - 1,
+                (int64_t)start + local_offset(address), (uint64_t)access->width * access->elements);
 }
 
 /* A narrower access may be anywhere in the word, so it is named by what holds the whole word. */
@@ -83,9 +80,11 @@ void local_name_of_word(struct facts *facts, const struct run *run, const struct
 {
     uint32_t byte = word * sizeof word;
     const struct inlining *owner = owner_of_byte(run, access, byte);
-    if (owner)
-        name_offset(facts, run, owner, byte - local_base(owner->locals),
-                    access->width < sizeof word ? sizeof word : access->width);
+    if (!owner)
+        return;
+    uint32_t offset = byte - local_base(owner->locals);
+    name_offset(facts, run, owner, offset, offset,
+                access->width < sizeof word ? sizeof word : access->width);
 }
 
 static const struct variable *in_register(const struct source_variables *variables, uint32_t index)

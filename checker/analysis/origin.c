@@ -15,6 +15,7 @@
 struct origin {
     const struct op *read; /* NULL for a copy to the host */
     const char *code;      /* NULL: never reported */
+    enum origin_cause cause;
     struct facts *facts;
     const char *file;
     unsigned line, store_line, use_line;
@@ -115,6 +116,25 @@ uint32_t origin_of(struct warp *warp, const struct op *op, uint32_t lane,
     return number;
 }
 
+uint32_t origin_of_cause(struct warp *warp, const struct op *op, uint32_t lane,
+                         enum origin_cause cause)
+{
+    static const char *const codes[] = {[CAUSE_DIVISION] = "sim.division-by-zero",
+                                        [CAUSE_FOREIGN_POINTER] = "sim.bounds.foreign-local"};
+    struct run *run = warp->run;
+    struct origin *origin;
+    uint32_t number = number_for(run->sim, (uintptr_t)op + cause, NULL, &origin);
+    if (!origin)
+        return number;
+    *origin =
+        (struct origin){.read = op, .code = codes[cause], .cause = cause, .facts = facts_new()};
+    set_line(origin, run, op);
+    describe_launch(origin->facts, run);
+    describe_header(origin->facts, FACT_HEADER, "sim.header", run->program, run_site(run, op));
+    describe_lane(origin->facts, FACT_THREAD, warp, lane);
+    return number;
+}
+
 uint32_t origin_of_copy(const struct copy *copy, const uint8_t *written)
 {
     struct sim *sim = copy->sim;
@@ -159,13 +179,16 @@ void origin_computed(struct run *run, uint32_t mark, const struct op *op)
         set_line(origin, run, op);
 }
 
-void origin_stored(struct run *run, uint32_t mark, const struct op *store)
+bool origin_stored(struct run *run, uint32_t mark, uint32_t lanes, const struct op *store)
 {
     struct origin *origin = find(run->sim, mark);
     if (!origin)
-        return;
+        return false;
     set_line(origin, run, store);
     origin->store_line = run_site(run, store)->line;
+    if (origin->cause == CAUSE_DIVISION)
+        origin_use(run, mark, lanes, store);
+    return origin->cause == CAUSE_UNWRITTEN;
 }
 
 void origin_explain(struct sim *sim, const struct op *read)
@@ -186,7 +209,7 @@ static void note_use(struct sim *sim, struct origin *origin, unsigned line, uint
 void origin_use(struct run *run, uint32_t mark, uint32_t lanes, const struct op *use)
 {
     struct origin *origin = lanes ? find(run->sim, mark) : NULL;
-    if (!origin)
+    if (!origin || (origin->cause == CAUSE_FOREIGN_POINTER && !op_is_access(use)))
         return;
     set_line(origin, run, use);
     note_use(run->sim, origin, run_site(run, use)->line, lane_count(lanes));
@@ -202,9 +225,12 @@ void origin_use_on_host(struct sim *sim, uint32_t mark, unsigned line)
 
 static void report(struct sim *sim, const struct origin *origin)
 {
+    static const enum finding_kind kinds[] = {[CAUSE_UNWRITTEN] = FINDING_UNINITIALIZED,
+                                              [CAUSE_DIVISION] = FINDING_UNDEFINED_BEHAVIOR,
+                                              [CAUSE_FOREIGN_POINTER] = FINDING_OUT_OF_BOUNDS};
     bool is_shuffle = origin->read && origin->read->kind == OP_COLLECTIVE;
     struct finding *finding =
-        finding_add(&sim->findings, is_shuffle ? FINDING_WARP_MASK : FINDING_UNINITIALIZED,
+        finding_add(&sim->findings, is_shuffle ? FINDING_WARP_MASK : kinds[origin->cause],
                     SEVERITY_ERROR, origin->code, origin->file, origin->line,
                     origin->use_line == origin->line ? 0 : origin->use_line, origin->new_uses);
     if (finding) {

@@ -25,6 +25,15 @@ struct origins {
  * or a shuffle. In local memory, `element` counts the thread's words. */
 uint32_t origin_of(struct warp *warp, const struct op *op, uint32_t lane,
                    const struct region *region, uint32_t element);
+/* Other values that must not be used are followed in the same way, as far as global memory. */
+enum origin_cause {
+    CAUSE_UNWRITTEN,
+    CAUSE_DIVISION,        /* by zero */
+    CAUSE_FOREIGN_POINTER, /* to a local variable of another thread; only an access uses it */
+};
+
+uint32_t origin_of_cause(struct warp *warp, const struct op *op, uint32_t lane,
+                         enum origin_cause cause);
 /* The mark for bytes that reach the host before any kernel has read them. `written` has the
  * flags of the region that they are copied from. */
 uint32_t origin_of_copy(const struct copy *copy, const uint8_t *written);
@@ -34,7 +43,8 @@ bool origin_is_read(const struct sim *sim, uint32_t mark);
 bool origin_matters(const struct sim *sim, uint32_t mark);
 
 void origin_computed(struct run *run, uint32_t mark, const struct op *op);
-void origin_stored(struct run *run, uint32_t mark, const struct op *store);
+/* To global memory. True if the bytes there become unwritten. */
+bool origin_stored(struct run *run, uint32_t mark, uint32_t lanes, const struct op *store);
 /* A race made this read come too early. The race is the cause, so it alone is reported. */
 void origin_explain(struct sim *sim, const struct op *read);
 

@@ -126,7 +126,8 @@ void taint_step(struct warp *warp, const struct op *op)
         flow_through(warp, op, lanes);
         return;
     }
-    use_sources(warp, op, lanes);
+    if (op->kind != OP_PROBE)
+        use_sources(warp, op, lanes);
     for (unsigned i = is_shuffle(op); i < op->result_count; i++)
         taint_clear(warp, op->results[i], lanes);
 }

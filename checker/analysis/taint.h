@@ -15,7 +15,7 @@ struct warp_taints {
     struct misled {       /* lanes whose way through a maths function an undefined value chose */
         uint32_t maths_call, lanes, origin;
     } misled;
-    struct taint *local; /* by word of local memory */
+    struct local_word *local; /* see unwritten_local.c */
     uint32_t local_count;
 };
 

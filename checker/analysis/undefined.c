@@ -4,23 +4,29 @@
  * next, and still lead back to the read that it came from (see origin.c). It is an error only when
  * it is used.
  *
- * A value counts as written if any of its bytes is, so a struct may be loaded by whole words. */
+ * A struct may be copied by whole words, so a value counts as written if any of its bytes is. Only
+ * a load that the decoder has found to be of one number needs them all. */
 #include "checker/analysis/definedness.h"
 #include "checker/analysis/taint.h"
 #include "checker/analysis/unwritten_copy.h"
+#include "checker/analysis/unwritten_local.h"
 #include "checker/base/alloc.h"
 #include "checker/machine/address.h"
 
 #include <string.h>
 
-VECTOR_INLINE uint32_t scan_unwritten(const uint8_t *written, const uint32_t *offsets,
+/* Each written byte has the flag 1, so the flags of a value with a byte missing are a lower number.
+ */
+VECTOR_INLINE uint32_t scan_unwritten(const uint8_t *written, const struct warp_access *access,
                                       unsigned width)
 {
+    uint64_t enough =
+        access->op->flags & OP_READS_NUMBER ? 0x0101010101010101U >> (64 - 8 * width) : 1;
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < 32; lane++) {
-        uint64_t bytes = 0;
-        memcpy(&bytes, written + offsets[lane], width);
-        lanes |= (uint32_t)(bytes == 0) << lane;
+        uint64_t flags = 0;
+        memcpy(&flags, written + access->offsets[lane], width);
+        lanes |= (uint32_t)(flags < enough) << lane;
     }
     return lanes;
 }
@@ -28,13 +34,15 @@ VECTOR_INLINE uint32_t scan_unwritten(const uint8_t *written, const uint32_t *of
 static uint32_t unwritten_mapped_lanes(const struct warp_access *access, unsigned element)
 {
     uint32_t width = access->op->width;
-    uint32_t lanes = access->lanes;
+    uint32_t enough = access->op->flags & OP_READS_NUMBER ? width : 1;
+    uint32_t lanes = 0;
     uint16_t mark;
     EACH_LANE (lane, access->lanes) {
         uint32_t offset = access->offsets[lane] + element * width;
-        for (uint32_t i = 0; i < width && lanes >> lane & 1; i++)
-            if (!definedness_is_unwritten(access->region, offset + i, &mark))
-                lanes &= ~(1U << lane);
+        uint32_t written = 0;
+        for (uint32_t i = 0; i < width && written < enough; i++)
+            written += !definedness_is_unwritten(access->region, offset + i, &mark);
+        lanes |= (uint32_t)(written < enough) << lane;
     }
     return lanes;
 }
@@ -47,13 +55,13 @@ static uint32_t unwritten_lanes(const struct warp_access *access, unsigned eleme
         definedness_of(access->region)->written + (size_t)element * access->op->width;
     switch (access->op->width) {
     case 1:
-        return scan_unwritten(written, access->offsets, 1) & access->lanes;
+        return scan_unwritten(written, access, 1) & access->lanes;
     case 2:
-        return scan_unwritten(written, access->offsets, 2) & access->lanes;
+        return scan_unwritten(written, access, 2) & access->lanes;
     case 4:
-        return scan_unwritten(written, access->offsets, 4) & access->lanes;
+        return scan_unwritten(written, access, 4) & access->lanes;
     default:
-        return scan_unwritten(written, access->offsets, 8) & access->lanes;
+        return scan_unwritten(written, access, 8) & access->lanes;
     }
 }
 
@@ -62,8 +70,10 @@ static uint32_t origin_at(const struct warp_access *access, uint32_t lane, unsig
 {
     const struct region *region = access->region;
     uint32_t offset = access->offsets[lane] + element * access->op->width;
-    uint16_t mark;
-    definedness_is_unwritten(region, offset, &mark);
+    uint16_t mark = 0;
+    for (uint32_t i = 0; i < access->op->width; i++)
+        if (definedness_is_unwritten(region, offset + i, &mark))
+            break;
     if (origin_is_read(access->warp->run->sim, mark))
         return mark;
     return origin_of(access->warp, access->op, lane, region, access->offsets[lane] / access->width);
@@ -116,9 +126,9 @@ static void store_undefined(const struct warp_access *access, unsigned element)
     if (!taint.lanes || region->is_reserved)
         return;
     if (region->space == SPACE_GLOBAL) {
-        if (!origin_matters(run->sim, taint.origin))
+        if (!origin_matters(run->sim, taint.origin) ||
+            !origin_stored(run, taint.origin, taint.lanes, op))
             return;
-        origin_stored(run, taint.origin, op);
     }
     uint32_t mark = taint.origin | (region_is_mapped(region) ? ORIGIN_NOT_POISONED : 0);
     EACH_LANE (lane, taint.lanes)
@@ -144,56 +154,6 @@ static void check_access(const struct warp_access *access)
     for (unsigned i = 0;
          op->kind == OP_STORE && taints_of(access->warp)->holds_undefined && i < op->elements; i++)
         store_undefined(access, i);
-}
-
-/* Local memory grows with the calls, and its notes follow. */
-static struct taint *local_taints(struct warp *warp)
-{
-    struct warp_taints *own = taints_of(warp);
-    if (own->local_count < warp->local.word_count)
-        own->local = xrealloc(own->local, warp->local.word_count, sizeof *own->local);
-    while (own->local_count < warp->local.word_count)
-        own->local[own->local_count++] = (struct taint){ALL_LANES, 0};
-    return own->local;
-}
-
-static void check_local_word(struct warp *warp, const struct op *op, unsigned element,
-                             uint32_t lanes, uint32_t word)
-{
-    struct taint *local = local_taints(warp);
-    uint32_t last = word + (op->width == 8);
-    if (op->kind == OP_STORE) {
-        struct taint taint = taint_of(warp, op->sources[1 + element], lanes);
-        /* An undefined byte must not affect its neighbours in the word. */
-        uint32_t changed = op->width < 4 ? lanes & ~taint.lanes : lanes;
-        for (; word <= last; word++) {
-            local[word].lanes = lane_pick(changed, taint.lanes, local[word].lanes);
-            local[word].origin = taint.lanes ? taint.origin : local[word].origin;
-        }
-        return;
-    }
-    struct taint taint = {local[word].lanes & local[last].lanes & lanes, local[word].origin};
-    if (!taint.lanes || op->flags & OP_KEEPS_BITS)
-        return;
-    if (!taint.origin)
-        taint.origin = origin_of(warp, op, first_lane(taint.lanes), NULL, word);
-    taint_set(warp, op->results[element], lanes, taint);
-}
-
-static void check_local_access(struct warp *warp, const struct op *op, uint32_t lanes,
-                               uint32_t offset)
-{
-    for (unsigned i = 0; i < op->elements; i++)
-        check_local_word(warp, op, i, lanes, (offset + i * op->width) / 4);
-}
-
-static void check_printed(struct warp *warp, const struct op *op, uint32_t lane, uint64_t address)
-{
-    if (!access_is_within_local(&warp->local, address, 4))
-        return;
-    uint32_t word = (local_base(address) + (uint32_t)local_offset(address)) / 4;
-    struct taint taint = local_taints(warp)[word];
-    origin_use(warp->run, taint.origin, taint.lanes & 1U << lane, op);
 }
 
 /* The race is the cause of what the read found, so it alone is reported. */
@@ -224,10 +184,8 @@ static void start_block(struct block *block)
         notes->written_up_to = 0;
     }
     for (struct warp *warp = block->warps; warp < block->warps + block->run->warps; warp++) {
-        struct warp_taints *own = taints_of(warp);
-        own->holds_undefined = false;
-        for (uint32_t word = 0; word < own->local_count; word++)
-            own->local[word] = (struct taint){ALL_LANES, 0};
+        taints_of(warp)->holds_undefined = false;
+        unwritten_local_begin_thread(warp);
     }
 }
 
@@ -265,10 +223,11 @@ const struct observer undefined_observer = {
            .block_free = free_block,
            .step = follow_step,
            .access = check_access,
-           .local_access = check_local_access,
+           .local_access = unwritten_local_access,
+           .probe = unwritten_local_begin_call,
            .declaration = taint_variable,
            .call_return = taint_return,
-           .print_argument = check_printed,
+           .print_argument = unwritten_local_print,
            .collective = taint_shuffle,
            .late_store = excuse_early_read,
            .ask_written = tell_if_written},

@@ -1,6 +1,7 @@
 /* Folds the arithmetic of `array[i]` and `array[i][j]` into the access. Unoptimised code spends
  * three 64-bit operations on each index; folded, the lanes' offsets are one pass in 32 bits. */
 #include "checker/decode/graph.h"
+#include "checker/machine/address.h"
 
 enum { MAX_SCALE = 1 << 20, MAX_SUM_DEPTH = 4 };
 
@@ -53,6 +54,26 @@ static bool add_term(const struct graph *graph, struct address *address, uint32_
     return add_index(graph, address, scaling->sources[0], shift ? 1ULL << factor : factor);
 }
 
+/* An access that now holds an index takes over the probe of it, which stands just before. Local
+ * memory has no event that a check can choose, so there the probe stays. */
+static void absorb_probes(const struct basic_block *block, struct op *access)
+{
+    if (!access->sources[0] && address_is_local((uint64_t)access->offset))
+        return;
+    for (size_t at = (size_t)(access - block->ops); at > 0; at--) {
+        struct op *probe = &block->ops[at - 1];
+        if (probe->kind != OP_PROBE || probe->variant != PROBE_SUBSCRIPT)
+            return;
+        for (unsigned i = 0; i < access->index_count && probe->target; i++) {
+            uint32_t index = access->sources[access->source_count - access->index_count + i];
+            if (index == probe->sources[0] && !access->indexes[i].subscript) {
+                access->indexes[i].subscript = (uint16_t)probe->target;
+                probe->target = 0;
+            }
+        }
+    }
+}
+
 void addresses_fold(struct graph *graph)
 {
     graph_count_values(graph);
@@ -69,6 +90,7 @@ void addresses_fold(struct graph *graph)
                 op->sources[op->source_count++] = address.indexes[k];
                 op->indexes[k] = address.terms[k];
             }
+            absorb_probes(&graph->blocks[i], op);
         }
     }
     simplify_remove_dead_ops(graph);

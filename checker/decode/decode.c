@@ -34,6 +34,11 @@ static const struct {
     {"bit-fields", bit_fields_mark},
     /* Needs the loops, and each address as one value. Only sets flags. */
     {"intent", intent_mark},
+    /* Needs the blocks' order. Only sets flags. */
+    {"whole-words", whole_words_mark},
+    /* Needs the loops, and each address as one value. Only adds probes, which would stand in the
+     * way of the earlier passes. */
+    {"probes", probes_place},
     /* Keeps each access's address, but as a base and indexes and no longer as one value. */
     {"addresses", addresses_fold},
     /* Needs the blocks' order. Keeps what every operation reads. */

@@ -45,11 +45,6 @@ void fuse_floats(struct graph *graph)
             *APPEND(rebuilt[i].ops, rebuilt[i].op_count) = *op;
         }
     }
-    for (size_t i = 0; i < graph->block_count; i++) {
-        free(graph->blocks[i].ops);
-        graph->blocks[i].ops = rebuilt[i].ops;
-        graph->blocks[i].op_count = rebuilt[i].op_count;
-    }
-    free(rebuilt);
+    graph_replace_ops(graph, rebuilt);
     simplify_remove_dead_ops(graph);
 }

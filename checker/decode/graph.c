@@ -138,6 +138,16 @@ void graph_connect(struct graph *graph)
     free(waiting);
 }
 
+void graph_replace_ops(struct graph *graph, struct basic_block *rebuilt)
+{
+    for (size_t i = 0; i < graph->block_count; i++) {
+        free(graph->blocks[i].ops);
+        graph->blocks[i].ops = rebuilt[i].ops;
+        graph->blocks[i].op_count = rebuilt[i].op_count;
+    }
+    free(rebuilt);
+}
+
 void graph_count_values(struct graph *graph)
 {
     for (size_t i = 0; i < graph->value_count; i++)

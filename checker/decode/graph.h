@@ -58,6 +58,8 @@ void graph_insert(struct basic_block *block, size_t position, struct op op);
 unsigned graph_successors(const struct basic_block *block, uint32_t successors[2]);
 /* Empties the blocks that nothing reaches, and lists the predecessors of the rest. */
 void graph_connect(struct graph *graph);
+/* `rebuilt` has the new operations of each block, and is freed. */
+void graph_replace_ops(struct graph *graph, struct basic_block *rebuilt);
 void graph_count_values(struct graph *graph);
 void graph_done(struct graph *graph);
 
@@ -75,6 +77,8 @@ void vectors_join(struct graph *graph);
 void layout_blocks(struct graph *graph);
 void bit_fields_mark(struct graph *graph);
 void intent_mark(struct graph *graph);
+void whole_words_mark(struct graph *graph);
+void probes_place(struct graph *graph);
 void addresses_fold(struct graph *graph);
 void copies_remove(struct graph *graph);
 void shortcuts_mark(struct graph *graph);

@@ -12,7 +12,8 @@ static void bind_kernel_parameters(struct lowering *lowering, struct frame *fram
     const struct decode_input *input = lowering->input;
     for (size_t i = 0; i < frame->function->parameter_count; i++) {
         uint64_t address = input->parameter_address + input->parameter_offsets[i];
-        frame->bindings[i] = (struct binding){lower_constant(lowering, SHAPE_64, address), true};
+        frame->bindings[i] =
+            (struct binding){lower_constant(lowering, SHAPE_64, address), .in_memory = true};
     }
 }
 

@@ -12,6 +12,16 @@
 struct binding {
     uint32_t value; /* 0: nowhere yet */
     bool in_memory; /* `value` is its address */
+    const struct ptx_variable
+        *dynamic_name; /* of the `extern __shared__` array that it points to */
+};
+
+/* What the whole of a function says about one of its registers. */
+struct register_use {
+    const struct ptx_instruction *definition; /* the last one */
+    uint32_t definitions;
+    const struct variable *pointer; /* a pointer variable that it holds, or NULL */
+    bool has_two_types;             /* it also holds one of another type */
 };
 
 /* One copy of a function, being inlined. */
@@ -23,7 +33,9 @@ struct frame {
     uint32_t *registers, *labels; /* to values and to blocks */
     struct binding *bindings;
     uint32_t return_block;
-    struct register_use *register_uses; /* only for marks */
+    struct register_use *register_uses; /* NULL where nothing follows addresses back */
+    const struct ptx_variable *locals;  /* the one piece that holds its arrays and structs */
+    bool is_users;
 };
 
 enum { MAX_MODIFIERS = 12 };
@@ -54,6 +66,8 @@ struct lowering {
     struct alu_operation *operations;
     size_t operation_count;
 
+    bool follows_dynamic_names;
+    const struct ptx_variable *dynamic_name; /* the latest that an access went through */
     const struct ptx_instruction *instruction;
     struct spelling spelling;
     const char *refusal; /* names what is unsupported */
@@ -115,10 +129,20 @@ struct binding lower_binding(struct lowering *lowering, const struct ptx_variabl
 uint32_t lower_variable_address(struct lowering *lowering, const struct ptx_variable *variable);
 /* At the start of a frame. */
 void lower_place_variables(struct lowering *lowering);
+/* Whether the operand is the register that points to the frame's `locals`. */
+bool lower_is_frame_pointer(const struct lowering *lowering, const struct ptx_operand *operand);
+/* The user's variable that alone holds those bytes of the frame's `locals`, or NULL. */
+const struct variable *lower_local_at(const struct lowering *lowering, int64_t offset,
+                                      uint64_t width);
+/* What to add to the frame pointer in place of `offset`, for an address with that variable's
+ * bounds. */
+int64_t lower_local_offset(const struct lowering *lowering, int64_t offset, uint64_t width);
 
 /* lower_operand.c */
 /* A sink, after refusing the instruction, when there is no such operand. */
 const struct ptx_operand *lower_operand(struct lowering *lowering, size_t index);
+/* The register that an instruction writes, or NULL. */
+const struct ptx_operand *lower_result_of(const struct ptx_instruction *instruction);
 const struct ptx_operand *lower_pair_part(const struct ptx_operand *operand, unsigned part);
 uint32_t lower_read(struct lowering *lowering, const struct ptx_operand *operand,
                     enum lane_shape shape, enum alu_literal literal);
@@ -127,12 +151,22 @@ uint32_t lower_read_at(struct lowering *lowering, size_t index, enum lane_shape 
 void lower_write(struct lowering *lowering, const struct ptx_operand *operand, uint32_t value,
                  bool is_signed);
 
+/* lower_pointers.c */
+void lower_pointers_begin(struct lowering *lowering); /* at the start of a frame */
+/* The variable behind a symbol that is not local, or NULL. */
+const struct variable *lower_variable_at(const struct lowering *lowering,
+                                         const struct ptx_variable *symbol);
+/* The `extern __shared__` array that an address comes from. NULL unless the module has several. */
+const struct ptx_variable *lower_dynamic_name(const struct lowering *lowering,
+                                              const struct ptx_operand *address);
+/* If the instruction adds an index to a row or a member, a new subscript + 1. Else 0. */
+uint32_t lower_subscript(struct lowering *lowering);
+
 /* lower_memory.c. Makes the address `op`'s first and only source. */
 void lower_address(struct lowering *lowering, struct op *op, const struct ptx_operand *operand,
                    enum ptx_space space);
 
 /* lower_marks.c */
-void lower_marks_begin(struct lowering *lowering); /* at the start of a frame */
 /* Both come before the instruction at `position`: the first with the site of the one before it. */
 void lower_marks_end_line(struct lowering *lowering, size_t position);
 void lower_marks_begin_line(struct lowering *lowering, size_t position, bool is_jumped_to);

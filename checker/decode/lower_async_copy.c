@@ -1,5 +1,6 @@
-/* `cp.async`, from global to shared memory. The copy is made at once, as a load and a store, so
- * there is nothing to commit or wait for. */
+/* `cp.async`, from global to shared memory. The data moves at once, by a load and a store. Commits
+ * and waits become probes, from which analysis/async_copies.c knows when the copy is really over.
+ */
 #include "checker/decode/lower.h"
 
 enum { DESTINATION, SOURCE, COPY_SIZE, SOURCE_SIZE }; /* the operands */
@@ -15,6 +16,8 @@ static struct op new_access(struct lowering *lowering, enum op_kind kind, unsign
     else
         lower_address(lowering, &op, lower_operand(lowering, DESTINATION), PTX_SHARED);
     op.offset = (int64_t)((uint64_t)op.offset + offset);
+    op.flags |= kind == OP_STORE ? OP_ASYNCHRONOUS : 0;
+    lowering->graph->program->copies_asynchronously = true;
     return op;
 }
 
@@ -76,15 +79,30 @@ static void emit_padded_copy(struct lowering *lowering, unsigned bytes)
     lower_enter(lowering, done);
 }
 
+/* `wait_all` is a commit, and then a wait that leaves no group unfinished. */
+static bool lower_commit_or_wait(struct lowering *lowering)
+{
+    bool is_all = lower_take(lowering, "wait_all");
+    bool commits = is_all || lower_take(lowering, "commit_group");
+    bool waits = is_all || lower_take(lowering, "wait_group");
+    if (commits)
+        lower_emit(lowering, (struct op){.kind = OP_PROBE, .variant = PROBE_COPIES_COMMIT});
+    if (waits)
+        lower_emit(lowering,
+                   (struct op){OP_PROBE, PROBE_COPIES_WAIT,
+                               .mode = is_all ? 0 : (uint32_t)lower_operand(lowering, 0)->value});
+    return commits || waits;
+}
+
 /* cp.async [destination], [source], copy size{, source size}{, cache policy} */
 void lower_async_copy(struct lowering *lowering)
 {
     if (!lower_take(lowering, "async"))
         lower_refuse(lowering);
-    if (lower_take(lowering, "commit_group") || lower_take(lowering, "wait_group") ||
-        lower_take(lowering, "wait_all"))
+    if (lower_commit_or_wait(lowering))
         return;
     if (lower_take(lowering, "mbarrier")) {
+        lower_emit(lowering, (struct op){.kind = OP_PROBE, .variant = PROBE_COPIES_ARRIVE});
         lower_copies_arrive(lowering);
         return;
     }

@@ -64,7 +64,17 @@ void lower_computation(struct lowering *lowering)
         sources[operation.source_count - 1] = carry(lowering);
 
     const struct ptx_operand *to = &instruction->operands[0];
-    uint32_t first = lower_apply(lowering, &operation, role_of(instruction->spelling), sources);
+    enum compute_role role = role_of(instruction->spelling);
+    if (role == ROLE_ADD_64 && instruction->operands[2].kind == PTX_INTEGER &&
+        lower_is_frame_pointer(lowering, &instruction->operands[1]))
+        sources[1] = lower_constant(
+            lowering, SHAPE_64,
+            (uint64_t)lower_local_offset(lowering, instruction->operands[2].value, 1));
+    uint32_t first = lower_apply(lowering, &operation, role, sources);
+    if (role == ROLE_ADD_64) {
+        struct basic_block *block = &lowering->graph->blocks[lowering->block];
+        block->ops[block->op_count - 1].target = lower_subscript(lowering);
+    }
     if (operation.writes_carry || to->kind == PTX_PAIR) {
         found = lower_select(lowering, instruction->spelling, 1);
         if (!found) {

@@ -178,9 +178,10 @@ void lower_function(struct lowering *lowering, struct frame *frame)
     frame->return_block = lower_new_block(lowering);
 
     lowering->frame = frame;
+    frame->is_users =
+        owner_is_user(source_start_of(lowering->input->source, frame->function).owner);
     lower_place_variables(lowering);
-    if (lowering->input->marks_source)
-        lower_marks_begin(lowering);
+    lower_pointers_begin(lowering);
     lower_body(lowering);
 
     free(frame->register_uses);

@@ -14,24 +14,9 @@
 
 enum { MOST_HOPS = 16 };
 
-/* What the marks of one function need to know of its registers. */
-struct register_use {
-    const struct ptx_instruction *definition; /* the last one */
-    uint32_t definitions;
-    const struct variable *pointer; /* the pointer variable that it holds, or NULL */
-};
-
 static bool starts_with(const struct ptx_instruction *instruction, const char *opcode)
 {
     return strncmp(instruction->spelling, opcode, strlen(opcode)) == 0;
-}
-
-/* The first operand of an instruction is its result, unless it is an address. */
-static const struct ptx_operand *result_of(const struct ptx_instruction *instruction)
-{
-    const struct ptx_operand *first = instruction->operands;
-    return instruction->operand_count && first->kind == PTX_REGISTER && !first->is_address ? first
-                                                                                           : NULL;
 }
 
 static bool is_users(const struct variable *variable)
@@ -39,37 +24,9 @@ static bool is_users(const struct variable *variable)
     return owner_is_user(variable->declared.owner);
 }
 
-static bool is_pointer(const struct variable *variable)
-{
-    return variable->type->kind == TYPE_POINTER || variable->type->kind == TYPE_REFERENCE;
-}
-
 static const struct source_variables *variables_of(const struct lowering *lowering)
 {
     return source_variables(lowering->input->source, lowering->frame->function);
-}
-
-void lower_marks_begin(struct lowering *lowering)
-{
-    struct frame *frame = lowering->frame;
-    const struct ptx_function *function = frame->function;
-    const struct source_variables *variables = variables_of(lowering);
-
-    frame->register_uses = xcalloc(function->register_count, sizeof *frame->register_uses);
-    for (size_t i = 0; i < function->instruction_count; i++) {
-        const struct ptx_operand *result = result_of(&function->instructions[i]);
-        if (result) {
-            frame->register_uses[result->index].definition = &function->instructions[i];
-            frame->register_uses[result->index].definitions++;
-        }
-    }
-    for (const struct variable *variable = variables->items;
-         variable && variable < variables->items + variables->count; variable++) {
-        for (size_t i = 0;
-             is_users(variable) && is_pointer(variable) && i < variable->storage_count; i++)
-            if (variable->storages[i].kind == STORAGE_REGISTER)
-                frame->register_uses[variable->storages[i].register_index].pointer = variable;
-    }
 }
 
 static void emit(struct lowering *lowering, enum mark_variant variant, struct mark mark,
@@ -112,7 +69,7 @@ static bool only_joins_paths(const struct frame *frame, const struct variable *v
         return false;
     for (size_t i = 0; i < frame->function->instruction_count; i++) {
         const struct ptx_instruction *instruction = &frame->function->instructions[i];
-        if (!result_of(instruction) || result_of(instruction)->index != join)
+        if (!lower_result_of(instruction) || lower_result_of(instruction)->index != join)
             continue;
         from = moved_register(instruction);
         if (!from || (uses[from->index].definitions && !holds(variable, from->index)))
@@ -195,7 +152,7 @@ static bool is_due(const struct lowering *lowering, const struct variable *varia
     /* A variable that has one register for all its life changes whenever the register does. */
     if (storage->kind == STORAGE_REGISTER && storage->to == UINT32_MAX) {
         const struct ptx_operand *result =
-            position ? result_of(&function->instructions[position - 1]) : NULL;
+            position ? lower_result_of(&function->instructions[position - 1]) : NULL;
         return !is_after_line && result && result->index == storage->register_index;
     }
     size_t from = first_valid(lowering->frame, storage);
@@ -232,26 +189,12 @@ static void mark_line(struct lowering *lowering, size_t position, bool is_jumped
     emit(lowering, MARK_LINE, mark, 0, 0);
 }
 
-static const struct variable *variable_at_symbol(const struct lowering *lowering,
-                                                 const struct ptx_variable *symbol)
-{
-    const struct source_variables *variables = variables_of(lowering);
-    if (symbol->space != PTX_PARAM)
-        return symbol->space == PTX_LOCAL ? NULL
-                                          : source_variable_of(lowering->input->source, symbol);
-    for (size_t i = 0; i < variables->count; i++)
-        for (size_t k = 0; k < variables->items[i].storage_count; k++)
-            if (variables->items[i].storages[k].symbol == symbol)
-                return &variables->items[i];
-    return NULL;
-}
-
 /* Follows an address back through its arithmetic, to the array or pointer that it started from. */
 static const struct variable *base_of(const struct lowering *lowering,
                                       const struct ptx_operand *address, unsigned hops)
 {
     if (address->kind == PTX_VARIABLE)
-        return variable_at_symbol(lowering, address->variable);
+        return lower_variable_at(lowering, address->variable);
     if (address->kind != PTX_REGISTER || hops == MOST_HOPS)
         return NULL;
     const struct register_use *use = &lowering->frame->register_uses[address->index];

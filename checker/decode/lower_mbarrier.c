@@ -85,7 +85,7 @@ void lower_mbarrier(struct lowering *lowering)
     }
 }
 
-/* The copies are already done. Without `noinc` the arrival was announced first, so it cancels. */
+/* The data has already moved. Without `noinc` the arrival was announced first, so it cancels. */
 void lower_copies_arrive(struct lowering *lowering)
 {
     lower_take(lowering, "arrive");

@@ -44,6 +44,28 @@ static uint32_t take_order(struct lowering *lowering)
     return flags & OP_VOLATILE && site->in_library ? flags | OP_STRONG : flags;
 }
 
+static bool names_parameter(const struct ptx_operand *address)
+{
+    return address->kind == PTX_VARIABLE && address->variable->space == PTX_PARAM;
+}
+
+/* The access gets a site of its own, which has the name. */
+static void name_dynamic_access(struct lowering *lowering, const struct ptx_operand *address)
+{
+    struct program *program = lowering->graph->program;
+    struct site site = program->sites[lowering->site];
+    site.dynamic_name = names_parameter(address) ? NULL : lower_dynamic_name(lowering, address);
+    if (site.dynamic_name == program->sites[lowering->site].dynamic_name)
+        return;
+    lowering->site = (uint32_t)program->site_count;
+    *APPEND(program->sites, program->site_count) = site;
+    if (!site.dynamic_name)
+        return;
+    program->has_two_dynamic_names |=
+        lowering->dynamic_name && lowering->dynamic_name != site.dynamic_name;
+    lowering->dynamic_name = site.dynamic_name;
+}
+
 void lower_address(struct lowering *lowering, struct op *op, const struct ptx_operand *operand,
                    enum ptx_space space)
 {
@@ -56,6 +78,9 @@ void lower_address(struct lowering *lowering, struct op *op, const struct ptx_op
     op->source_count = 1;
     op->sources[0] = lower_read(lowering, operand, SHAPE_64, LITERAL_INTEGER);
     op->offset = operand->kind == PTX_INTEGER ? 0 : operand->value;
+    if (lower_is_frame_pointer(lowering, operand))
+        op->offset = lower_local_offset(lowering, op->offset, (uint64_t)op->width * op->elements);
+    name_dynamic_access(lowering, operand);
     if (space == PTX_SHARED ||
         (operand->kind == PTX_VARIABLE && operand->variable->space == PTX_SHARED))
         op->offset = (int64_t)((uint64_t)op->offset + SHARED_WINDOW);
@@ -82,11 +107,6 @@ static const struct ptx_operand *element(struct lowering *lowering, const struct
         return operand;
     }
     return operand->kind == PTX_VECTOR ? &operand->items[index] : operand;
-}
-
-static bool names_parameter(const struct ptx_operand *address)
-{
-    return address->kind == PTX_VARIABLE && address->variable->space == PTX_PARAM;
 }
 
 static bool names_kernel_parameter(const struct lowering *lowering,
@@ -167,6 +187,8 @@ void lower_store(struct lowering *lowering)
     uint32_t held = held_parameter(lowering, &op, address);
     if (held) {
         lower_copy(lowering, held, op.sources[1]);
+        lowering->frame->bindings[address->variable->index].dynamic_name =
+            lower_dynamic_name(lowering, lower_operand(lowering, 1));
         return;
     }
     lower_address(lowering, &op, address, space);

@@ -14,6 +14,14 @@ const struct ptx_operand *lower_operand(struct lowering *lowering, size_t index)
     return &sink;
 }
 
+/* The first operand of an instruction is its result, unless it is an address. */
+const struct ptx_operand *lower_result_of(const struct ptx_instruction *instruction)
+{
+    const struct ptx_operand *first = instruction->operands;
+    return instruction->operand_count && first->kind == PTX_REGISTER && !first->is_address ? first
+                                                                                           : NULL;
+}
+
 const struct ptx_operand *lower_pair_part(const struct ptx_operand *operand, unsigned part)
 {
     if (operand->kind == PTX_PAIR)

@@ -5,6 +5,8 @@
 #include "checker/decode/lower.h"
 #include "checker/machine/address.h"
 
+#include <string.h>
+
 enum { FRAME_ALIGNMENT = 16 };
 
 static uint64_t round_up(uint64_t bytes, uint64_t alignment)
@@ -37,7 +39,7 @@ static struct binding new_local(struct lowering *lowering, const struct ptx_vari
     if (lowering->routine)
         address = lower_add_64(lowering, lower_running_special(lowering, SPECIAL_FRAME, SHAPE_64),
                                address);
-    return (struct binding){address, true};
+    return (struct binding){address, .in_memory = true};
 }
 
 /* A parameter that holds one number needs no memory. */
@@ -82,6 +84,64 @@ void lower_place_variables(struct lowering *lowering)
             uint64_t *locals = &graph->program->inlinings[frame->inlining].locals;
             if (!lowering->routine && !*locals)
                 *locals = graph->values[address].preset.bits;
+            frame->locals = frame->locals ? frame->locals : variable;
+            if (frame->is_users && !frame->function->is_kernel)
+                lower_emit(lowering, (struct op){OP_PROBE, PROBE_LOCALS, .source_count = 1,
+                                                 .sources = {address}});
         }
     }
+}
+
+bool lower_is_frame_pointer(const struct lowering *lowering, const struct ptx_operand *operand)
+{
+    const struct ptx_function *function = lowering->frame->function;
+    if (!lowering->frame->locals || operand->kind != PTX_REGISTER)
+        return false;
+    for (size_t i = 0; i < function->declaration_count; i++) {
+        const struct ptx_registers *declared = &function->declarations[i];
+        if (declared->first == operand->index && !declared->count)
+            return strcmp(declared->name, "%SP") == 0 || strcmp(declared->name, "%SPL") == 0;
+    }
+    return false;
+}
+
+const struct variable *lower_local_at(const struct lowering *lowering, int64_t offset,
+                                      uint64_t width)
+{
+    const struct frame *frame = lowering->frame;
+    if (!frame->is_users || offset < 0 || frame->locals->size > LOCAL_MAX_BYTES)
+        return NULL;
+    const struct source_variables *variables =
+        source_variables(lowering->input->source, frame->function);
+    const struct variable *found = NULL;
+    for (size_t i = 0; i < variables->count; i++) {
+        const struct variable *variable = &variables->items[i];
+        if (variable->storage_count != 1 || variable->storages->symbol != frame->locals)
+            continue;
+        uint64_t start = (uint64_t)variable->storages->offset;
+        uint64_t size = variable->type->size;
+        if ((uint64_t)offset - start >= size)
+            continue;
+        if (found || !owner_is_user(variable->declared.owner) || start > (uint64_t)offset ||
+            size > frame->locals->size || (uint64_t)offset + width > start + size)
+            return NULL;
+        found = variable;
+    }
+    return found;
+}
+
+/* The compiler packs all of a function's arrays and structs into one piece, and makes the address
+ * of each as the frame pointer plus a constant. A local address carries its bounds (see
+ * machine/address.h), so another constant narrows them from the piece to the one variable. */
+int64_t lower_local_offset(const struct lowering *lowering, int64_t offset, uint64_t width)
+{
+    const struct variable *variable = lower_local_at(lowering, offset, width);
+    if (!variable)
+        return offset;
+    uint32_t start = (uint32_t)variable->storages->offset;
+    uint32_t base = start - start % sizeof(uint32_t);
+    uint64_t piece =
+        address_in_local(0, (uint32_t)round_up(lowering->frame->locals->size, sizeof(uint32_t)));
+    uint64_t own = address_in_local(base, start - base + (uint32_t)variable->type->size);
+    return (int64_t)(own - piece) + offset - base;
 }

@@ -64,10 +64,11 @@ static bool fold_constants(struct graph *graph, struct op *op)
     return true;
 }
 
+/* A sum that applies a subscript stays, for probes.c to find. */
 static bool fold_address(const struct graph *graph, struct op *op)
 {
     const struct op *sum = graph_made_by(graph, op->sources[0], ROLE_ADD_64);
-    for (unsigned i = 0; sum && i < 2; i++) {
+    for (unsigned i = 0; sum && !sum->target && i < 2; i++) {
         if (graph_is_constant(graph, sum->sources[i])) {
             op->offset =
                 (int64_t)((uint64_t)op->offset + graph->values[sum->sources[i]].preset.bits);
@@ -116,6 +117,8 @@ static bool rewrite(struct graph *graph, struct op *op)
 
 static bool is_dead(const struct graph *graph, const struct op *op)
 {
+    if (op->kind == OP_PROBE)
+        return op->variant == PROBE_SUBSCRIPT && !op->target;
     if (op->kind == OP_LEAVE)
         return !graph->program->inlinings[op->target].has_barrier;
     const struct value *result = &graph->values[op->results[0]];

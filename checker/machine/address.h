@@ -3,7 +3,7 @@
  *
  *   global  each allocation has 16 MiB slots to itself, with an empty half slot on either side
  *   shared  array number << 20 | bias + offset in the block's shared memory
- *   local   tag | size << 39 | base << 22 | bias + offset, size and base in words
+ *   local   tag | size << 37 | base << 20 | bias + offset, the base in words
  */
 #ifndef CUTOR_MACHINE_ADDRESS_H
 #define CUTOR_MACHINE_ADDRESS_H
@@ -19,9 +19,9 @@ enum {
     SHARED_ARRAY_SHIFT = 20,
     SHARED_BIAS = 1 << 18,
     SHARED_MAX_ARRAYS = 2000,
-    LOCAL_BASE_SHIFT = 22,
-    LOCAL_SIZE_SHIFT = 39,
-    LOCAL_BIAS = 1 << 21,
+    LOCAL_BASE_SHIFT = 20,
+    LOCAL_SIZE_SHIFT = 37,
+    LOCAL_BIAS = 1 << 19,
     LOCAL_MAX_BYTES = (1 << 19) - 4,
 };
 
@@ -37,7 +37,7 @@ static inline uint32_t address_in_shared(uint32_t array, uint32_t offset)
 
 static inline uint64_t address_in_local(uint32_t base, uint32_t size)
 {
-    return LOCAL_WINDOW | (uint64_t)(size / 4) << LOCAL_SIZE_SHIFT |
+    return LOCAL_WINDOW | (uint64_t)size << LOCAL_SIZE_SHIFT |
            (uint64_t)(base / 4) << LOCAL_BASE_SHIFT | LOCAL_BIAS;
 }
 
@@ -53,7 +53,7 @@ static inline bool address_is_local(uint64_t address)
 
 static inline uint32_t local_size(uint64_t address)
 {
-    return (uint32_t)(address >> LOCAL_SIZE_SHIFT & 0x1FFFF) * 4;
+    return (uint32_t)(address >> LOCAL_SIZE_SHIFT & 0x7FFFF);
 }
 
 static inline uint32_t local_base(uint64_t address)

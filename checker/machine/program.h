@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 enum op_kind {
-    OP_COMPUTE,
+    OP_COMPUTE,   /* `target`: the subscript + 1 that an addition applies, or 0 */
     OP_SPECIAL,   /* `mode`: a special register that changes as the thread runs */
     OP_UNDEFINED, /* stands for the first value of a variable that was given none */
     OP_LOAD,      /* sources: address; `target`: its guard + 1, or 0 */

@@ -90,6 +90,7 @@
 #define FACT_NAME ((struct text_fact){"name"})
 #define FACT_NEAR ((struct text_fact){"near"})
 #define FACT_OTHER_KERNEL ((struct text_fact){"other_kernel"})
+#define FACT_OTHER_NAME ((struct text_fact){"other_name"})
 #define FACT_QUOTED ((struct text_fact){"quoted"})
 #define FACT_READ_CODE ((struct text_fact){"read_code"})
 #define FACT_SPACE ((struct text_fact){"space"})

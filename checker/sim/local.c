@@ -18,7 +18,7 @@ static uint32_t words_after_reserving(const struct local_memory *local, uint32_t
 
 uint64_t local_growth(const struct local_memory *local, uint32_t bytes)
 {
-    enum { NOTE_BYTES = 8 }; /* an allowance for what observers keep on each word */
+    enum { NOTE_BYTES = 20 }; /* an allowance for what observers keep on each word */
     uint64_t each = sizeof *local->words + NOTE_BYTES;
     return (words_after_reserving(local, bytes) - local->word_count) * each;
 }
