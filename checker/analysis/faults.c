@@ -80,6 +80,9 @@ static void on_fault(const struct fault *fault)
     struct facts *facts;
     switch (fault->kind) {
     case FAULT_BAD_ADDRESS:
+    case FAULT_ENDLESS_LOOP:
+    case FAULT_LONG_BLOCK:
+    case FAULT_INTERRUPTED:
     case FAULT_HANG:
         break;
     case FAULT_TRAP:
@@ -139,6 +142,13 @@ static void on_fault(const struct fault *fault)
     default:
         special_units_report(fault);
     }
+}
+
+void faults_too_much_tracing(struct run *run, uint64_t synchronisations)
+{
+    facts_add_text(report_launch_limit(run, "sim.too-much-ordering", synchronisations),
+                   FACT_WORDING, "sim.too-much-tracing");
+    run_stop(run, SIM_LIMIT);
 }
 
 void faults_too_much_ordering(struct run *run, uint64_t limit)

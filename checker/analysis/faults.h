@@ -6,6 +6,7 @@
 
 /* Stops the launch, since it can no longer be checked. */
 void faults_too_much_ordering(struct run *run, uint64_t limit);
+void faults_too_much_tracing(struct run *run, uint64_t synchronisations);
 /* Stops nothing: the next launch will stop. */
 void faults_checking_spent_by_host(struct sim *sim);
 

@@ -30,27 +30,51 @@ static const struct op *loop_test(const struct warp *warp, bool *polls)
     return test ? test : &ops[warp->loop_end];
 }
 
-static void report(const struct fault *fault)
+/* The first warp that goes round a loop, or else one that has not ended. */
+static const struct warp *looping_warp(const struct block *block)
 {
-    if (fault->kind != FAULT_HANG)
-        return;
-    const struct block *block = fault->warp->block;
-    uint64_t instructions = fault->number;
-    struct run *run = block->run;
     const struct warp *warp = block->warps;
-    for (uint32_t i = run->warps; i-- > 0;)
+    for (uint32_t i = block->run->warps; i-- > 0;)
         if (looping_lanes(&block->warps[i]) || (!looping_lanes(warp) && block->warps[i].live))
             warp = &block->warps[i];
+    return warp;
+}
+
+static const char *code_of(const struct fault *fault, bool polls)
+{
+    switch (fault->kind) {
+    case FAULT_ENDLESS_LOOP:
+        return "sim.hang.condition";
+    case FAULT_LONG_BLOCK:
+        return "sim.too-long";
+    case FAULT_INTERRUPTED:
+        return "sim.interrupted";
+    default:
+        if (fault->number)
+            return "sim.hang.budget";
+        return polls ? "sim.hang.waiting" : "sim.hang.repeating";
+    }
+}
+
+static void report(const struct fault *fault)
+{
+    bool is_proved = fault->kind == FAULT_ENDLESS_LOOP;
+    bool is_hang = is_proved || fault->kind == FAULT_HANG;
+    if (!is_hang && fault->kind != FAULT_LONG_BLOCK && fault->kind != FAULT_INTERRUPTED)
+        return;
+    const struct warp *warp = is_proved ? fault->warp : looping_warp(fault->warp->block);
     bool polls = false;
     const struct op *test = loop_test(warp, &polls);
-    const char *stuck = polls ? "sim.hang.waiting" : "sim.hang.repeating";
-    struct finding *finding = describe_finding(
-        run, FINDING_HANG, SEVERITY_ERROR, instructions ? "sim.hang.budget" : stuck, test, 0, 1);
-    if (finding) {
-        uint32_t lanes = looping_lanes(warp);
-        describe_lane(finding->facts, FACT_THREAD, warp, first_lane(lanes ? lanes : warp->live));
-        facts_add_number(finding->facts, FACT_LIMIT, (int64_t)instructions);
-    }
+    struct finding *finding =
+        describe_finding(fault->run, is_hang ? FINDING_HANG : FINDING_LIMIT,
+                         fault->kind == FAULT_INTERRUPTED ? SEVERITY_WARNING : SEVERITY_ERROR,
+                         code_of(fault, polls), test, 0, 1);
+    if (!finding)
+        return;
+    uint32_t lanes = looping_lanes(warp);
+    describe_lane(finding->facts, FACT_THREAD, warp,
+                  is_proved ? fault->lane : first_lane(lanes ? lanes : warp->live));
+    facts_add_number(finding->facts, FACT_LIMIT, (int64_t)fault->number);
 }
 
 const struct observer hang_observer = {.on.fault = report};

@@ -108,7 +108,7 @@ static bool has_searched_enough(struct run *run, const struct history *history, 
     if (history->steps <= run->sim->options.instruction_limit)
         return false;
     if (run->status == SIM_OK)
-        faults_too_much_ordering(run, history->count - 1);
+        faults_too_much_tracing(run, history->count - 1);
     return true;
 }
 

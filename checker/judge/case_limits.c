@@ -5,6 +5,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/words.h"
+#include "checker/runtime/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,11 +34,21 @@ uint64_t case_limits_budget(const struct judge_request *request, const struct te
                : test->instruction_budget;
 }
 
+/* Without the solution, nothing says that a quarter of the budget is ample. */
+uint64_t case_limits_repeat_budget(const struct judge_request *request,
+                                   const struct test_case *test)
+{
+    if (test->has_own_budget)
+        return 0;
+    return case_limits_budget(request, test) / (request->solution_path ? 4 : 1);
+}
+
 static uint64_t instructions_of(const struct report *report, const struct case_result *result)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < result->launch_count; i++)
-        total += report->launches.items[result->first_launch + i].instructions;
+        total +=
+            REPEATS_LAUNCH_COST + report->launches.items[result->first_launch + i].instructions;
     return total;
 }
 
@@ -62,8 +73,8 @@ void case_limits_judge(judge_function *check, struct judge *judge,
 {
     check(judge, request, report);
     if (!request->solution_path || report->error ||
-        !has_code(&report->findings,
-                  WORDS("sim.hang.budget", "sim.too-big", "sim.too-much-ordering")))
+        !has_code(&report->findings, WORDS("sim.hang.budget", "runtime.hang.launches",
+                                           "sim.too-big", "sim.too-much-ordering")))
         return;
     uint64_t budgets[MOST_CASES];
     for (size_t i = 0; i < COUNT(budgets); i++)

@@ -20,5 +20,8 @@ uint64_t case_limits_budget(const struct judge_request *request, const struct te
 /* Whether one of the case's findings is a limit that a real GPU does not have, and that the
  * lesson did not set. The answer may then be right. */
 bool case_limits_met_simulators(const struct test_case *test, const struct finding_list *findings);
+/* For launches that repeat an earlier one. 0: any number. */
+uint64_t case_limits_repeat_budget(const struct judge_request *request,
+                                   const struct test_case *test);
 
 #endif

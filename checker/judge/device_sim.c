@@ -42,6 +42,7 @@ static bool open_sim(struct case_run *run, void **self)
     uint64_t budget = case_limits_budget(run->check->request, run->test);
     struct remote_limits limits = {.instructions = budget,
                                    .printed_bytes = run->test->print_limit,
+                                   .is_budget = true,
                                    .keeps_journal = !run->experiment.is_rerun,
                                    .idle_kernels = run->experiment.idle_kernels};
     bool ready = remote_open(run->simulator, limits, run->experiment.hooks);
@@ -103,9 +104,11 @@ static bool launch_on_sim(void *self, const struct step *steps, size_t count)
 static bool run_host_code_on_sim(void *self, const struct step *steps, size_t count)
 {
     struct simulated *device = self;
-    struct host_run host = {.program = &device->run->check->simulated,
-                            .remote = device->run->simulator,
-                            .shortage = device->run->test->shortage};
+    struct host_run host = {
+        .program = &device->run->check->simulated,
+        .remote = device->run->simulator,
+        .repeat_budget = case_limits_repeat_budget(device->run->check->request, device->run->test),
+        .shortage = device->run->test->shortage};
     return host_code_run(device->run, host, device->run->addresses, steps, count);
 }
 

@@ -20,6 +20,7 @@ enum { MOST_THREADS = 256, MOST_FILES = 256 };
 
 static const struct process_limits host_limits = {
     .cpu_seconds = 5,
+    .asleep_seconds = 5,
     .wall_ms = 60 * 1000,
     .memory_bytes = 4ULL << 30,
     .file_bytes = 2ULL * MOST_CASE_BYTES,

@@ -17,6 +17,7 @@
 #include "checker/judge/remedies.h"
 #include "checker/judge/require.h"
 #include "checker/judge/rubric.h"
+#include "checker/judge/run_limits.h"
 #include "checker/judge/timing/measure.h"
 #include "checker/judge/validator.h"
 
@@ -329,5 +330,6 @@ void judge_run(struct judge *judge, const struct run_request *request, struct re
         free(report->error);
         report->error = message("run.interrupted", NULL);
     }
+    run_limits_explain(request, report);
     report_conclude(report);
 }

@@ -62,8 +62,11 @@ enum sim_status {
 
 struct sim_options {
     uint64_t instruction_limit; /* warp instructions over all launches; 0: the default */
-    uint64_t memory_limit;      /* bytes; 0: the default */
-    bool idle_kernels;          /* launches are accepted, and do nothing */
+    /* That limit is many times what the work should take. So a block that takes a quarter of it is
+     * a `hang`, and not just long. */
+    bool is_budget;
+    uint64_t memory_limit; /* bytes; 0: the default */
+    bool idle_kernels;     /* launches are accepted, and do nothing */
     /* For the debugger. The guest is one more observer, which finds `guest_notes` in
      * `sim->notes[GUEST_SLOT]`. With `marks_source`, kernels mark lines and assignments. */
     const struct observer *guest;

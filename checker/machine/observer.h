@@ -80,8 +80,11 @@ enum fault_kind {
     FAULT_TEXEL_TYPE,         /* `number` is the format */
     FAULT_SURFACE_MISALIGNED, /* `number` is x */
     FAULT_OUTSIDE_SURFACE,    /* `number` is the coordinate, with its axis above 32 bits */
-    /* Of the block of `warp`. `number` is the budget that ran out, or 0 when the block is stuck. */
-    FAULT_HANG,
+    FAULT_ENDLESS_LOOP,       /* it can never leave its warp's loop; `op` is NULL */
+    /* Of the block of `warp`. */
+    FAULT_HANG,        /* `number` is the budget that ran out, or 0 when the block is stuck */
+    FAULT_LONG_BLOCK,  /* it has run for a long time when the limit, `number`, is reached */
+    FAULT_INTERRUPTED, /* it has run for a long time when the user stops the launch */
     /* Of the launch: it passed one of the simulator's limits. */
     FAULT_INSTRUCTION_LIMIT, /* `number` blocks have finished */
     FAULT_THREAD_LIMIT,

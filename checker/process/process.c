@@ -4,6 +4,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/clock.h"
+#include "checker/process/asleep.h"
 #include "checker/process/spawn.h"
 
 #include <errno.h>
@@ -268,6 +269,17 @@ void process_stop(struct process *process, enum process_end why)
 void process_kill(struct process *process)
 {
     process_stop(process, PROCESS_CANCELLED);
+}
+
+bool process_is_asleep(const struct process *process)
+{
+    return asleep_now(process->id);
+}
+
+void process_signal(const struct process *process, int number)
+{
+    if (!has_ended(process))
+        kill(process->id, number);
 }
 
 static long milliseconds(struct timeval time)

@@ -14,11 +14,12 @@
 /* 0 means no limit. */
 struct process_limits {
     unsigned cpu_seconds;
-    unsigned wall_ms;      /* counts only the time that we spend waiting for the child */
-    uint64_t memory_bytes; /* of address space */
-    uint64_t data_bytes;   /* of private writable memory; leaves room to reserve addresses */
-    uint64_t output_bytes; /* captured from both streams together */
-    uint64_t file_bytes;   /* the size of any file it writes */
+    unsigned wall_ms;        /* counts only the time that we spend waiting for the child */
+    unsigned asleep_seconds; /* kept by remote_serve, for host code on the simulator */
+    uint64_t memory_bytes;   /* of address space */
+    uint64_t data_bytes;     /* of private writable memory; leaves room to reserve addresses */
+    uint64_t output_bytes;   /* captured from both streams together */
+    uint64_t file_bytes;     /* the size of any file it writes */
     unsigned open_files;
     struct quota quota; /* needs a `folder` */
 };
@@ -83,6 +84,8 @@ void process_renew(struct process *process, unsigned wall_ms, const volatile sig
 /* Kills it unless it has ended. Its result then has that end, or PROCESS_CANCELLED. */
 void process_stop(struct process *process, enum process_end why);
 void process_kill(struct process *process);
+bool process_is_asleep(const struct process *process);
+void process_signal(const struct process *process, int number);
 /* Waits for the end and frees `process`. */
 void process_finish(struct process *process, struct process_result *result);
 

@@ -28,6 +28,7 @@ static void run_served(const struct host_run *run, int program_socket, const int
 {
     struct remote_serving serving = {.limits = run->process.limits,
                                      .launch_limit = run->launch_limit,
+                                     .repeat_budget = run->repeat_budget,
                                      .shortage = run->shortage};
     struct process_request request = run->process;
     int for_program[] = {program_socket, for_server[REMOTE_SHARED_MEMORY]};
@@ -41,7 +42,7 @@ static void run_served(const struct host_run *run, int program_socket, const int
     close(program_socket);
     unsigned allowed_ms = serving.limits.wall_ms;
     unsigned waited_ms =
-        remote_serve(run->remote, program, for_server[REMOTE_PROGRAM_SOCKET], allowed_ms);
+        remote_serve(run->remote, program, for_server[REMOTE_PROGRAM_SOCKET], &serving.limits);
 
     /* A stand-in that is still asking now sees the end of the stream, and leaves. */
     shutdown(for_server[REMOTE_PROGRAM_SOCKET], SHUT_RDWR);

@@ -15,7 +15,8 @@ struct host_run {
      * program's to use. Pinned and managed memory ends with the run, and by then the host has
      * waited for all work. */
     struct remote *remote;
-    uint64_t launch_limit; /* 0: the default */
+    uint64_t launch_limit;  /* 0: the default */
+    uint64_t repeat_budget; /* as in struct server_setup */
     struct shortage shortage;
 };
 

@@ -349,9 +349,18 @@ void remote_connect(struct remote *remote, struct remote_serving serving, const 
 
 /* The program's limit on time leaves out the time that its kernels take. Only the simulator knows
  * when it is waiting for the program, so it tells us, and we add that up. */
-unsigned remote_serve(struct remote *remote, struct process *program, int socket, unsigned wall_ms)
+/* A program that has sent a call and waits for the reply is asleep too, but not by its own doing.
+ */
+static bool sleeps_by_itself(const struct process *program, int socket)
 {
-    unsigned waited_ms = 0;
+    return process_is_asleep(program) &&
+           poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, 0) == 0;
+}
+
+unsigned remote_serve(struct remote *remote, struct process *program, int socket,
+                      const struct process_limits *limits)
+{
+    unsigned waited_ms = 0, asleep_ms = 0;
     send_request(remote, (struct remote_request){.operation = REMOTE_SERVE});
     while (remote->process) {
         /* A child of the program may still hold its socket, so the server must be told. */
@@ -360,8 +369,13 @@ unsigned remote_serve(struct remote *remote, struct process *program, int socket
         receive_reply(remote);
         if (remote->reply.kind == REMOTE_ANSWER)
             break;
-        waited_ms += remote->reply.kind == REMOTE_IDLE ? REMOTE_IDLE_MS : 0;
-        if (waited_ms > wall_ms)
+        bool is_idle = remote->reply.kind == REMOTE_IDLE;
+        waited_ms += is_idle ? REMOTE_IDLE_MS : 0;
+        asleep_ms += is_idle && sleeps_by_itself(program, socket) ? REMOTE_IDLE_MS : 0;
+        /* The stand-in answers this signal with the line at which the program stands. */
+        if (limits->asleep_seconds && asleep_ms > limits->asleep_seconds * 1000)
+            process_signal(program, SIGPROF);
+        if (waited_ms > limits->wall_ms)
             process_stop(program, PROCESS_TIMED_OUT);
         handle_event(remote);
     }

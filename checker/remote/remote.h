@@ -34,8 +34,8 @@ void remote_load_build(struct remote *remote, const struct toolchain *toolchain,
 struct remote_limits {
     uint64_t instructions, memory_bytes; /* as in struct sim_options */
     uint64_t printed_bytes;              /* by all kernels together; 0: any number */
-    bool idle_kernels;
-    bool keeps_journal; /* until the next simulation opens */
+    bool idle_kernels, is_budget;        /* as in struct sim_options */
+    bool keeps_journal;                  /* until the next simulation opens */
 };
 
 /* Each function may be NULL. */
@@ -95,6 +95,7 @@ void remote_sync(struct remote *remote, struct text *printed);
 struct remote_serving {
     struct process_limits limits; /* of the program */
     uint64_t launch_limit;        /* 0: the default */
+    uint64_t repeat_budget;       /* as in struct server_setup */
     struct shortage shortage;
     bool announces_launches; /* remote_connect sets it */
 };
@@ -105,7 +106,8 @@ struct remote_serving {
 void remote_connect(struct remote *remote, struct remote_serving serving, const int descriptors[3]);
 /* Has the simulator answer `program` until that ends or must stop. `socket` is the server's end
  * again. Gives how many milliseconds the simulator waited for the program. */
-unsigned remote_serve(struct remote *remote, struct process *program, int socket, unsigned wall_ms);
+unsigned remote_serve(struct remote *remote, struct process *program, int socket,
+                      const struct process_limits *limits);
 /* Must follow, once the program is finished. Adds to the findings of the simulation. */
 struct server_outcome remote_conclude(struct remote *remote, const struct process_result *result);
 

@@ -157,6 +157,7 @@ static enum sim_status open_simulation(struct service *service, struct remote_li
     service->printed_bytes = 0;
     service->progress_due_ms = clock_ms() + PROGRESS_EVERY_MS;
     struct sim_options options = {.instruction_limit = limits.instructions,
+                                  .is_budget = limits.is_budget,
                                   .memory_limit = limits.memory_bytes,
                                   .idle_kernels = limits.idle_kernels,
                                   .print = keep_kernel_text,
@@ -285,7 +286,9 @@ static void connect_program(struct service *service, const struct remote_serving
                               .modules = service->modules,
                               .kernel_text = &service->kernel_text,
                               .launch_limit = serving->launch_limit,
+                              .repeat_budget = serving->repeat_budget,
                               .device_bytes = service->limits.memory_bytes,
+                              .is_case = service->limits.is_budget,
                               .shortage = serving->shortage,
                               .before_launch = serving->announces_launches ? before_launch : NULL,
                               .after_launch = after_launch,

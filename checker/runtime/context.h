@@ -25,8 +25,10 @@ struct server_setup {
     struct sim_module *const *modules; /* from device_code_load */
     /* Where the sim's `print` appends. It moves to the program's stdout at each synchronisation. */
     struct text *kernel_text;
-    uint64_t launch_limit; /* 0: the default */
-    uint64_t device_bytes; /* the `memory_limit` that the sim was made with */
+    uint64_t launch_limit;  /* 0: the default */
+    uint64_t repeat_budget; /* for launches that repeat an earlier one; 0: none. See repeats.c */
+    uint64_t device_bytes;  /* the `memory_limit` that the sim was made with */
+    bool is_case;           /* of a lesson, and not a program of the user's own */
     struct shortage shortage;
     host_launch_hook *before_launch; /* may be NULL */
     /* Called after each launch, before the program goes on. May be NULL. */

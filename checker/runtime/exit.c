@@ -76,12 +76,22 @@ static void explain_signal(struct exit_state *state, struct call *call)
         call_report(call, FINDING_LIMIT, "runtime.limit.host-memory", 0);
 }
 
+/* Only a lesson knows that its work takes far less time than the limit. */
 static void explain_time(struct exit_state *state, struct call *call)
 {
+    const struct server_setup *setup = call->context->setup;
     bool is_quiet = clock_ms() - state->last_call_ms >= QUIET_MS;
-    struct facts *facts = is_quiet ? call_report(call, FINDING_HANG, "runtime.hang.busy", 0)
-                                   : call_report(call, FINDING_LIMIT, "runtime.limit.time", 0);
-    facts_add_number(facts, FACT_SECONDS, call->context->setup->limits.cpu_seconds);
+    const char *code = is_quiet ? "runtime.limit.computing" : "runtime.limit.time";
+    struct facts *facts = is_quiet && setup->is_case
+                              ? call_report(call, FINDING_HANG, "runtime.hang.busy", 0)
+                              : call_report(call, FINDING_LIMIT, code, 0);
+    facts_add_number(facts, FACT_SECONDS, setup->limits.cpu_seconds);
+}
+
+static void explain_sleep(struct call *call)
+{
+    facts_add_number(call_report(call, FINDING_HANG, "runtime.hang.asleep", 0), FACT_SECONDS,
+                     call->context->setup->limits.asleep_seconds);
 }
 
 void exit_read_report(struct exit_state *state, struct call *call)
@@ -92,6 +102,8 @@ void exit_read_report(struct exit_state *state, struct call *call)
     }
     if (call->request->end.how == WIRE_SIGNAL)
         explain_signal(state, call);
+    else if (call->request->end.how == WIRE_ASLEEP)
+        explain_sleep(call);
     else
         explain_time(state, call);
     call->context->stopped = true;

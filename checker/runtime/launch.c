@@ -140,6 +140,9 @@ static void run_kernel(struct launcher *launcher, struct call *call, struct sim_
         setup->before_launch(setup->self, parameters, size);
     launch->parameters = parameters;
     note_outcome(launcher, call, launch, sim_launch(call->context->sim, launch));
+    if (records->count > records_before)
+        repeats_count(&launcher->repeats, call, launch,
+                      records->items[records->count - 1].instructions);
     free(parameters);
     if (setup->after_launch)
         setup->after_launch(setup->self);

@@ -3,6 +3,7 @@
 #define CUTOR_RUNTIME_LAUNCH_H
 
 #include "checker/runtime/kernel.h"
+#include "checker/runtime/repeats.h"
 #include "checker/runtime/stream.h"
 
 struct launcher {
@@ -10,6 +11,7 @@ struct launcher {
     struct streams *streams;
     uint64_t launches;
     struct sim_settings settings;
+    struct repeats repeats;
 };
 
 void launch_start(struct launcher *launcher, struct call *call);

@@ -304,6 +304,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
         return NULL;
     uint64_t memory_limit = setup->device_bytes ? setup->device_bytes : SIM_DEFAULT_MEMORY_LIMIT;
     shared->cpu_seconds = setup->limits.cpu_seconds;
+    shared->asleep_seconds = setup->limits.asleep_seconds;
     shared->card = describe_card(memory_limit);
     struct server *server = xmalloc(sizeof *server);
     *server = (struct server){
@@ -347,6 +348,7 @@ void server_free(struct server *server)
     sites_free(server->sites);
     munmap(context->shared, sizeof *context->shared);
     facts_free(server->call.discarded_facts);
+    table_done(&server->launcher.repeats.seen);
     kernels_done(&server->kernels);
     memory_done(&server->memory);
     stream_done(&server->streams);

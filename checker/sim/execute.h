@@ -68,6 +68,9 @@ void schedule_blocks(struct run *run);
  * before, and for as long as global memory stays as it is. */
 bool stuck_check(struct block *block);
 
+/* endless.c. Raises a fault if a thread of the block can be proved never to leave its loop. */
+void endless_check(struct block *block);
+
 /* block.c. A block is made once and started many times. */
 uint64_t block_bytes(const struct run *run); /* that each takes, before any call */
 struct block *block_new(struct run *run);
@@ -81,6 +84,8 @@ uint64_t special_value(const struct warp *warp, enum special special, uint32_t l
 enum warp_pause { WARP_RESTS, WARP_CROWDS_GLOBAL_MEMORY };
 /* Runs until every lane waits or has ended, or it is another warp's turn. */
 enum warp_pause warp_run(struct warp *warp);
+/* Executes an OP_COMPUTE for the running lanes, unseen by the observers. */
+void warp_compute(struct warp *warp, const struct op *op);
 
 /* split.c */
 void split_add(struct warp *warp, uint32_t position, uint32_t lanes, enum split_state state);

@@ -59,8 +59,11 @@ static enum sim_status status_of(const struct fault *fault)
     case FAULT_TEXTURE_IS_LINEAR:
     case FAULT_TEXEL_TYPE:
         return SIM_OK;
+    case FAULT_ENDLESS_LOOP:
     case FAULT_HANG:
         return SIM_HANG;
+    case FAULT_INTERRUPTED:
+        return SIM_CANCELLED;
     default:
         return SIM_LIMIT;
     }

@@ -10,6 +10,7 @@ enum {
     TURN_INSTRUCTIONS = 50000,
     PROGRESS_INSTRUCTIONS = 500000,
     MOST_CROWDING = 64,
+    LONG_INSTRUCTIONS = 1000000, /* in which no block finishes */
 };
 
 #define LAST_SAFE_TIME 0xF0000000U
@@ -22,6 +23,7 @@ struct schedule {
     size_t resident, block_count;
     uint64_t started, finished, total;
     uint64_t last_finish, last_progress; /* in instructions */
+    uint64_t last_search;                /* for an endless loop */
 };
 
 /* A set of the states that the block's lanes are in; empty when all have ended. */
@@ -100,23 +102,33 @@ static void retire(struct schedule *schedule, size_t index)
     schedule->last_finish = schedule->run->sim->instructions;
 }
 
-static void raise_hang(const struct block *block, uint64_t budget)
+static void raise_in_block(enum fault_kind kind, const struct block *block, uint64_t number)
 {
-    fault_raise(&(struct fault){FAULT_HANG, block->run, block->warps, .number = budget});
+    fault_raise(&(struct fault){kind, block->run, block->warps, .number = number});
 }
 
-/* A launch that finishes no block in a quarter of the limit is taken to be endless. */
-static void check_limits(struct schedule *schedule, const struct block *running)
+/* `running` is the block that has just had a turn, or NULL when that one has finished. */
+static void check_limits(struct schedule *schedule, struct block *running)
 {
     struct run *run = schedule->run;
     struct sim *sim = run->sim;
     uint64_t limit = sim->options.instruction_limit;
+    uint64_t since_finish = running ? sim->instructions - schedule->last_finish : 0;
+    bool is_long = since_finish > LONG_INSTRUCTIONS;
     if (run->status == SIM_OK && sim->checking.is_spent)
         fault_in_launch(FAULT_NOTES_LIMIT, run);
+    /* Each search comes after twice as long a time as the one before. */
+    if (run->status == SIM_OK && is_long &&
+        sim->instructions - schedule->last_search >= since_finish / 2) {
+        schedule->last_search = sim->instructions;
+        endless_check(running);
+    }
     if (run->status != SIM_OK || schedule->finished == schedule->total)
         return;
-    if (running && sim->instructions - schedule->last_finish > limit / 4)
-        raise_hang(running, limit / 4);
+    if (sim->options.is_budget && since_finish > limit / 4)
+        raise_in_block(FAULT_HANG, running, limit / 4);
+    else if (sim->instructions > limit && since_finish > limit / 4)
+        raise_in_block(FAULT_LONG_BLOCK, running, limit);
     else if (sim->instructions > limit || sim->timeline.now > LAST_SAFE_TIME)
         fault_raise(&(struct fault){FAULT_INSTRUCTION_LIMIT, run, .number = schedule->finished});
     else if (sim->instructions > run->last_instruction)
@@ -124,9 +136,12 @@ static void check_limits(struct schedule *schedule, const struct block *running)
     if (sim->instructions - schedule->last_progress < PROGRESS_INSTRUCTIONS)
         return;
     schedule->last_progress = sim->instructions;
-    if (sim->options.progress && !sim->options.progress(sim->options.self, run->record->kernel,
+    if (!sim->options.progress || sim->options.progress(sim->options.self, run->record->kernel,
                                                         schedule->finished, schedule->total))
-        run_stop(run, SIM_CANCELLED);
+        return;
+    if (is_long && run->status == SIM_OK)
+        raise_in_block(FAULT_INTERRUPTED, running, 0);
+    run_stop(run, SIM_CANCELLED);
 }
 
 /* Gives every resident block a turn. False when none of them can ever go on. */
@@ -146,7 +161,7 @@ static bool go_round(struct schedule *schedule)
         block->turns += turn != TURN_CROWDING;
         bool stuck = turn != TURN_CROWDING && stuck_check(block);
         if (stuck && !block->has_read_global)
-            raise_hang(block, 0);
+            raise_in_block(FAULT_HANG, block, 0);
         moves |= !stuck;
         if (++i == schedule->resident && (turn != TURN_BUSY || stuck))
             admit(schedule,
@@ -166,7 +181,7 @@ void schedule_blocks(struct run *run)
     check_limits(&schedule, NULL);
     while (run->status == SIM_OK && (schedule.resident || admit(&schedule, 1)))
         if (!go_round(&schedule) && run->status == SIM_OK)
-            raise_hang(schedule.blocks[0], 0);
+            raise_in_block(FAULT_HANG, schedule.blocks[0], 0);
     for (size_t i = 0; i < schedule.block_count; i++)
         block_free(schedule.blocks[i]);
     free(schedule.blocks);

@@ -67,6 +67,11 @@ __attribute__((noinline)) static void compute_masked(struct warp *warp, const st
     merge_lanes(warp->registers + op->results[0], result, op->shape, warp->lanes);
 }
 
+void warp_compute(struct warp *warp, const struct op *op)
+{
+    compute_masked(warp, op);
+}
+
 VECTOR_INLINE enum next go_round_loop(struct warp *warp, uint32_t from, uint32_t *rounds)
 {
     if (warp->position <= warp->loop_start) {

@@ -221,6 +221,7 @@ void journal_attach(struct journal *journal, struct sim_options *options)
     struct scribe *scribe = xcalloc(1, sizeof *scribe);
     scribe->journal = journal;
     journal->instruction_limit = options->instruction_limit;
+    journal->is_budget = options->is_budget;
     journal->memory_limit = options->memory_limit;
     options->guest = &observer;
     options->guest_notes = scribe;
@@ -245,6 +246,7 @@ void journal_pack(struct packet *packet, struct journal *journal)
 {
     size_t count = journal->count;
     PACKET_FIELD(packet, journal->instruction_limit);
+    PACKET_FIELD(packet, journal->is_budget);
     PACKET_FIELD(packet, journal->memory_limit);
     packet_flag(packet, &journal->is_cut_short);
     PACKET_FIELD(packet, count);

@@ -45,7 +45,8 @@ struct journal {
     struct journal_entry *entries;
     size_t count, launch_count;
     uint64_t instruction_limit, memory_limit; /* as in struct sim_options */
-    bool is_cut_short;                        /* it reached JOURNAL_MOST_BYTES and ends there */
+    bool is_budget;
+    bool is_cut_short; /* it reached JOURNAL_MOST_BYTES and ends there */
 };
 
 /* Makes a simulator with these options write into `journal`, which must outlive it. */

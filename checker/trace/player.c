@@ -102,6 +102,7 @@ bool player_play(struct player *player, size_t last_launch)
     const struct journal *journal = player->journal;
     if (!player->sim)
         player->sim = sim_new(&(struct sim_options){.instruction_limit = journal->instruction_limit,
+                                                    .is_budget = journal->is_budget,
                                                     .memory_limit = journal->memory_limit,
                                                     .guest = player->observer,
                                                     .guest_notes = player->notes,

@@ -77,10 +77,7 @@ static void print_findings(const struct session *session)
 static void tell(const struct session *session)
 {
     const struct report *report = &session->report;
-    char *limits = report_view_limits(report, &session->request);
     print_findings(session);
-    if (limits)
-        cli_warn(limits);
     if (report->note)
         cli_warn(xstrdup(report->note));
     if (report->error)

@@ -69,9 +69,6 @@ static void add_report(struct page *page, const struct tui *tui)
         report_view_finding(out, &view, &findings->items[i]);
     }
     styled_gap(out);
-    char *limits = tui->program ? report_view_limits(&attempt->report, tui->program) : NULL;
-    if (limits)
-        styled_say(out, 0, ROLE_NOTE, limits);
     report_view_cases(out, &view);
     report_view_output(out, &view);
     report_view_counters(out, &view);

@@ -250,29 +250,6 @@ void report_view_output(struct styled *out, const struct report_view *view)
         add_transcript(out, &report->transcript);
 }
 
-static bool met_a_limit(const struct report *report)
-{
-    for (size_t i = 0; report->ran_sim && i < report->findings.count; i++) {
-        const struct finding *finding = &report->findings.items[i];
-        if (strcmp(finding->code, "runtime.limit.output") == 0) /* no option raises it */
-            continue;
-        if (finding->kind == FINDING_LIMIT || strcmp(finding->code, "runtime.hang.busy") == 0 ||
-            strcmp(finding->code, "sim.hang.budget") == 0 ||
-            strcmp(finding->code, "runtime.allocate.no-room") == 0)
-            return true;
-    }
-    return false;
-}
-
-char *report_view_limits(const struct report *report, const struct run_request *request)
-{
-    if (!met_a_limit(report))
-        return NULL;
-    return message("run.limits", "instructions", MESSAGE_NUMBER(request->instructions), "seconds",
-                   MESSAGE_NUMBER(request->cpu_seconds), "memory",
-                   MESSAGE_NUMBER(request->memory_bytes >> 20), NULL);
-}
-
 void report_view_all(struct styled *out, const struct report_view *view)
 {
     report_view_output(out, view);

@@ -2,7 +2,7 @@
 #ifndef CUTOR_VIEW_REPORT_VIEW_H
 #define CUTOR_VIEW_REPORT_VIEW_H
 
-#include "checker/judge/judge.h"
+#include "checker/report/report.h"
 #include "src/view/styled.h"
 
 struct report_view {
@@ -32,9 +32,6 @@ void report_view_finding(struct styled *out, const struct report_view *view,
 void report_view_output(struct styled *out, const struct report_view *view);
 void report_view_counters(struct styled *out, const struct report_view *view);
 void report_view_timing(struct styled *out, const struct report_view *view);
-
-/* How to raise the limits of a whole program, for the caller to free; NULL if it met none. */
-char *report_view_limits(const struct report *report, const struct run_request *request);
 
 const char *report_view_kind_title(enum finding_kind kind); /* "Data race" */
 

@@ -17,6 +17,15 @@ refused() {
     expect_stderr "$3"
 }
 
+# raisable PART TEXT OPTION_THAT_RAISES_IT [OPTION...]
+raisable() {
+    greedy "${@:4}" -- "$1"
+    expect_status 2
+    expect_json '[.findings[] | select(.severity == "error") | .kind]' '["limit"]' report.json
+    expect_stderr "$2"
+    expect_stderr "again with \`$3"
+}
+
 # does_not_compile SOURCE_OF_KERNEL_K TEXT
 does_not_compile() {
     echo "$1 int main() { k<<<1, 1>>>(nullptr); cudaDeviceSynchronize(); }" >program.cu
@@ -44,7 +53,7 @@ accepted() {
 }
 
 run_test "threads of a launch" refused grid limit "more than 4294967295 threads"
-run_test "instructions" refused work limit "limit of 100000 warp instructions" --limit 100k
+run_test "instructions" raisable work "limit of 100000 warp instructions" --limit --limit 100k
 run_test "local arrays of a thread" refused frame limit "more than 512 KiB"
 run_test "local arrays of a block" refused block-of-frames limit "more than 256 MiB for their local"
 run_test "local arrays of waiting blocks" refused waiting limit "more than 256 MiB for their local"
@@ -59,17 +68,17 @@ run_test "constant memory" does_not_compile \
     '__constant__ int c[16385]; __global__ void k(int *p) { *p = c[*p]; }' "constant"
 run_test "parameters" does_not_compile \
     'struct S { char c[32760]; }; __global__ void k(int *p, S = {}) { *p = 1; }' "32764"
-run_test "processor time of host code" refused host-time hang "1 s" --time-limit 1
-run_test "the heap of host code" refused heap limit "ran out of memory"
+run_test "processor time of host code" raisable host-time "1 s" --time-limit --time-limit 1
+run_test "the heap of host code" raisable heap "ran out of memory" --memory-limit
 run_test "one allocation" refused one-allocation api-error "cudaErrorMemoryAllocation" --memory-limit 16G
 run_test "pinned allocations" refused pinned api-error "cudaMallocHost" --time-limit 600
 run_test "device memory" refused buffer api-error "cudaErrorMemoryAllocation"
-run_test "what the race check remembers" refused shadow limit "too big to check for races"
-run_test "fences and flags" refused history limit "more than 1048576 times"
+run_test "what the race check remembers" raisable shadow "too big to check for races" --memory-limit
+run_test "fences and flags" raisable history "more than 1048576 times" --memory-limit
 run_test "allocations in kernels" refused allocations limit "may make 2097152 allocations"
-run_test "tracing fences and flags" refused tracing limit "race check can follow" --limit 1M
+run_test "tracing fences and flags" raisable tracing "race check can follow" --limit --limit 1M
 run_test "printing" refused printing limit "Kernels printed more than"
-run_test "launches" refused launches limit "stopped after 100000 launches" --time-limit 600
+run_test "launches" raisable launches "stopped after 100000 launches" --limit --time-limit 600
 run_test "streams" refused streams limit "had made 65536" --time-limit 600
 run_test "events" refused events limit "had made 1048576" --time-limit 600
 run_test "blocks that run in turn share their memory" accepted grid-of-frames

@@ -114,22 +114,22 @@ test_event_times_repeat_and_are_called_simulated() {
 
 test_a_long_simulation_stops_at_a_limit_that_can_be_raised() {
     part --limit 100k -- work 1
-    expect_status 1
-    expect_json '[.findings[].kind] - ["limit", "hang"]' '[]' report.json
-    expect_stderr "100000 warp instructions (--limit)"
+    expect_status 2
+    expect_json '[.findings[].kind]' '["limit"]' report.json
+    expect_stderr "--limit 1G"
     part --limit 0.1G -- work 1
     expect_status 0
 }
 
-test_an_endless_host_loop_is_a_hang_at_its_line() {
+test_an_endless_host_loop_meets_the_limit_at_its_line() {
     part --time-limit 1 -- spin
-    expect_status 1
-    expect_only hang spin
+    expect_status 2
+    expect_only limit spin
 }
 
 test_host_memory_is_limited() {
     part --memory-limit 256M -- hoard
-    expect_status 1
+    expect_status 2
     expect_only limit hoard
 }
 

@@ -26,7 +26,8 @@ static struct outcome run_body(const char *before, const char *body)
                           "ld.param.u64 %%rd7, [out]; mad.wide.u32 %%rd8, %%r1, 4, %%rd7;\n"
                           "st.global.u32 [%%rd8], %%r2; ret; }",
                           before, body);
-    struct sim *sim = sim_new(&(struct sim_options){.instruction_limit = 4000000});
+    struct sim *sim =
+        sim_new(&(struct sim_options){.instruction_limit = 8000000, .is_budget = true});
     struct sim_module *module = sim_load(sim, &(struct sim_source){.ptx = ptx});
     uint64_t out;
     assert_int_equal(sim_allocate(sim, sizeof outcome.results, "out", 0, &out), SIM_OK);

@@ -90,13 +90,24 @@ static void restore_guards(ucontext_t *context)
     set_stepping(context, false);
 }
 
-static _Noreturn void die(int number, uintptr_t address, const ucontext_t *context)
+/* SIGPROF comes from our timer when the processor time is up, or is sent when the program sleeps.
+ */
+static enum wire_end end_by(const siginfo_t *details)
 {
+    if (details->si_signo != SIGPROF)
+        return WIRE_SIGNAL;
+    return details->si_code == SI_USER || details->si_code == SI_TKILL ? WIRE_ASLEEP
+                                                                       : WIRE_OUT_OF_TIME;
+}
+
+static _Noreturn void die(const siginfo_t *details, const ucontext_t *context)
+{
+    uintptr_t address = (uintptr_t)details->si_addr;
     unsigned flags = errno == ENOMEM ? WIRE_NO_MEMORY : 0;
     const char *copy = standin_copy_call;
     struct wire_request request = standin_request(WIRE_EXIT_REPORT, copy ? copy : "");
-    request.end.how = number == SIGPROF ? WIRE_OUT_OF_TIME : WIRE_SIGNAL;
-    request.end.code = (uint64_t)number;
+    request.end.how = end_by(details);
+    request.end.code = (uint64_t)details->si_signo;
     request.end.address = address;
     request.flags = flags | (copy ? WIRE_IN_COPY : 0);
     if (standin_freeing) {
@@ -119,7 +130,7 @@ static void on_signal(int number, siginfo_t *details, void *context)
     if (number == SIGTRAP && lifted_count)
         restore_guards(context);
     else if (number != SIGSEGV || details->si_code != SEGV_ACCERR || !pass_guard(address, context))
-        die(number, address, context);
+        die(details, context);
 }
 
 static void on_leaving(int status, void *unused)

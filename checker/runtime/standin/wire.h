@@ -84,7 +84,7 @@ enum wire_direction {
 enum wire_route { WIRE_COPIED, WIRE_UPLOAD, WIRE_DOWNLOAD, WIRE_WITHIN_HOST };
 enum wire_passage { WIRE_NOT_GUARDED, WIRE_OPENED, WIRE_ONE_STEP };
 enum wire_limit { WIRE_STACK_LIMIT = 0, WIRE_HEAP_LIMIT = 2 }; /* cudaLimit */
-enum wire_end { WIRE_EXIT, WIRE_SIGNAL, WIRE_OUT_OF_TIME };
+enum wire_end { WIRE_EXIT, WIRE_SIGNAL, WIRE_OUT_OF_TIME, WIRE_ASLEEP };
 
 enum wire_flag {
     WIRE_ASYNC = 1 << 0,        /* the form of a call that does not wait; of a wait, its query */
@@ -170,7 +170,7 @@ struct wire_card {
 
 struct wire_shared {
     struct wire_card card;
-    uint64_t cpu_seconds;      /* 0: no limit */
+    uint64_t cpu_seconds, asleep_seconds; /* 0: no limit */
     uint16_t is_sized_by_card; /* the program has asked how many blocks fit on the card */
     uint16_t marks_in_use;     /* an unwritten byte has reached the host */
     _Alignas(4096) unsigned char window[WIRE_WINDOW_BYTES];
