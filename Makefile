@@ -110,9 +110,9 @@ lint:
 bench:
 	@scripts/install-packages.sh run test
 	@-scripts/install-packages.sh bench
-	@$(MAKE) -s $(AFTER_SET_UP) all
+	@$(MAKE) -s $(AFTER_SET_UP) all $(BUILD)/bench/similar
 	@scripts/install-nvcc.sh $(BUILD)/cutor
-	@for benchmark in $(or $(BENCH),check simulator debugger grade gpu); do \
+	@for benchmark in $(or $(BENCH),check simulator debugger grade similar gpu); do \
 		CUTOR="$(abspath $(BUILD)/cutor)" scripts/with-toolkit.sh bench/$$benchmark.sh || exit; done
 
 install: $(BUILD)/cutor
@@ -145,6 +145,9 @@ $(BUILD)/libcutor.a: $(LIBRARY_OBJECTS)
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/libcutor.a
 	@$(LINK) -lcmocka
 
+$(BUILD)/bench/similar: $(BUILD)/bench/similar.o $(BUILD)/libcutor.a
+	@$(LINK)
+
 $(BUILD)/tests/fuzz/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/libcutor.a
 	@$(LINK) -fsanitize=fuzzer
 
@@ -169,7 +172,7 @@ print-flags:
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD)/checker $(BUILD)/src $(BUILD)/tests -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/checker $(BUILD)/src $(BUILD)/tests $(BUILD)/bench -name '*.d' 2>/dev/null)
 
 .PHONY: install uninstall dist deb
 .PHONY: bench all run test test-slurm lint unit-tests record-differential print-flags clean

@@ -201,10 +201,14 @@ static cJSON *describe_input(const struct input *input)
     return json;
 }
 
-static void print_lists(FILE *file, const struct grading *grading)
+static void print_lists(FILE *file, const struct grading *grading, const cJSON *similar)
 {
     const struct input *end = grading->inputs + grading->input_count;
-    size_t unmatched = 0, files = 0, shards = 0;
+    size_t unmatched = 0, files = 0, shards = 0, groups = 0;
+    const cJSON *group = NULL;
+    fputs("\n  ],\n  \"similar\": [", file);
+    cJSON_ArrayForEach (group, similar)
+        print_item(file, &groups, cJSON_Duplicate(group, true));
     fputs("\n  ],\n  \"unmatched\": [", file);
     for (const struct input *input = grading->inputs; input < end; input++) {
         if (input->type != INPUT_FOLDER && input->fate != FATE_GRADED &&
@@ -224,11 +228,11 @@ static void print_lists(FILE *file, const struct grading *grading)
     fputs("]\n}\n", file);
 }
 
-char *grades_close(struct grades *grades, struct outputs *outputs)
+char *grades_close(struct grades *grades, const cJSON *similar, struct outputs *outputs)
 {
     const char *out = grades->grading->options->out;
     char *path = path_join(out, "grades.json");
-    print_lists(grades->json, grades->grading);
+    print_lists(grades->json, grades->grading, similar);
     bool written =
         fflush(grades->json) == 0 && !ferror(grades->json) && fsync(fileno(grades->json)) == 0;
     written = fclose(grades->json) == 0 && written;

@@ -19,6 +19,6 @@ struct grades {
 /* Both give NULL, or what went wrong. grades_close follows only a grades_open that went well. */
 char *grades_open(struct grades *grades, const struct grading *grading);
 void grades_add(struct grades *grades, const struct scorecard *card);
-char *grades_close(struct grades *grades, struct outputs *outputs);
+char *grades_close(struct grades *grades, const cJSON *similar, struct outputs *outputs);
 
 #endif

@@ -33,6 +33,7 @@ static struct words list_outputs(const char *out)
                 "@(grades.csv|grades.json|summary.txt|index.html|feedback.zip|gradebook?(.*))");
     list_folder(&found, out, "feedback", "*");
     list_folder(&found, out, "pages", "*");
+    list_folder(&found, out, "similar", "*");
     return found;
 }
 

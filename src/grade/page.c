@@ -60,18 +60,32 @@ static void add_span(struct text *html, const struct span *span)
         text_add(html, "</span>");
 }
 
+static void add_lines(struct text *html, const struct styled *lines)
+{
+    text_add(html, "<pre>\n");
+    for (size_t i = 0; i < lines->count; i++) {
+        for (size_t j = 0; j < lines->lines[i].count; j++)
+            add_span(html, &lines->lines[i].spans[j]);
+        text_add_char(html, '\n');
+    }
+    text_add(html, "</pre>\n");
+}
+
+void page_add_column(struct text *html, const struct styled *lines)
+{
+    text_add(html, "<td style=\"vertical-align: top; min-width: 40em; padding-right: 2em\">");
+    add_lines(html, lines);
+    text_add(html, "</td>\n");
+}
+
 char *page_as_html(const struct styled *lines, const char *title, const char *footer)
 {
     struct text html = {0};
     text_addf(&html, "<!DOCTYPE html>\n<html lang=\"%s\">\n%s<title>", message_language(), head);
     add_escaped(&html, title);
-    text_add(&html, "</title>\n<pre>\n");
-    for (size_t i = 0; i < lines->count; i++) {
-        for (size_t j = 0; j < lines->lines[i].count; j++)
-            add_span(&html, &lines->lines[i].spans[j]);
-        text_add_char(&html, '\n');
-    }
-    text_addf(&html, "</pre>\n%s</html>\n", footer);
+    text_add(&html, "</title>\n");
+    add_lines(&html, lines);
+    text_addf(&html, "%s</html>\n", footer);
     return text_take(&html);
 }
 

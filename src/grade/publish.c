@@ -12,6 +12,7 @@
 #include "src/grade/gradescope.h"
 #include "src/grade/regrade.h"
 #include "src/grade/shards.h"
+#include "src/grade/similar.h"
 #include "src/grade/standing.h"
 #include "src/grade/store.h"
 #include "src/grade/summary.h"
@@ -69,6 +70,9 @@ static char *write_students(struct publication *run)
     char *error = grades_open(&grades, grading);
     if (error)
         return error;
+    cJSON *similar = cJSON_CreateArray();
+    if (!*run->missing_shards)
+        error = similar_write(grading, &run->outputs, similar, summary_links(run->summary));
     for (size_t i = 0; i < grading->student_count; i++) {
         const struct student *student = &grading->students[i];
         /* Another shard's students are left to it, until it is done. */
@@ -87,7 +91,9 @@ static char *write_students(struct publication *run)
             error = gradescope_write_results(grading, &card);
         scorecard_done(&card);
     }
-    return first_of(error, grades_close(&grades, &run->outputs));
+    error = first_of(error, grades_close(&grades, similar, &run->outputs));
+    cJSON_Delete(similar);
+    return error;
 }
 
 /* What only a whole class has. */

@@ -111,6 +111,11 @@ void summary_add(struct summary *summary, const struct scorecard *card)
     free(path);
 }
 
+struct text *summary_links(struct summary *summary)
+{
+    return &summary->links;
+}
+
 static void add_mistakes(struct styled *out, const struct tally *tally)
 {
     for (unsigned shown = 0;;) {

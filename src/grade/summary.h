@@ -13,6 +13,8 @@ struct summary;
 
 struct summary *summary_new(const struct grading *grading, struct outputs *outputs);
 void summary_add(struct summary *summary, const struct scorecard *card);
+/* The items of the list that ends the page, as HTML. */
+struct text *summary_links(struct summary *summary);
 /* Writes the text and the page, which end with `closing`. Gives NULL, or what went wrong. */
 char *summary_write(const struct summary *summary, const char *closing);
 /* The few lines that end a run. */
