@@ -73,6 +73,8 @@ struct run_request {
     const char *source_path;
     const char *const *other_sources; /* paths of the program's other .cu, .cpp and .c files */
     const char *const *include_folders, *const *defines; /* the user's -I and -D */
+    /* A program that `cutor nvcc` has built, to run in place of the sources; may be NULL. */
+    const char *linked_path;
     const char *const *arguments;
     bool on_gpu;
     bool keeps_output;       /* in the report, in place of our streams; its input is then empty */

@@ -2,15 +2,19 @@
  * is given: the user's terminal, folder and environment, and limits that the user can raise. */
 #include "checker/judge/program_run.h"
 
+#include "assets/harness/launcher.h"
 #include "checker/base/alloc.h"
+#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/words.h"
 #include "checker/judge/transcript.h"
 #include "checker/remote/host_run.h"
+#include "checker/runtime/linked_program.h"
 #include "checker/runtime/program.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool tell_of_progress(void *self, const char *kernel, uint64_t blocks_done, uint64_t blocks)
 {
@@ -39,9 +43,14 @@ static void execute(const struct run_request *request, const struct build *progr
     struct words arguments = {0};
     words_add(&arguments, program->path);
     words_add_all(&arguments, request->arguments);
+    struct words environment = {0};
+    words_add_all(&environment, (const char *const *)environ);
+    if (request->linked_path)
+        words_add(&environment, LAUNCHER_SERVED "=1");
     struct host_run run = {
         .program = program,
         .process = {.arguments = words_list(&arguments),
+                    .environment = words_list(&environment),
                     .pass_through = !request->keeps_output,
                     .prints_to_terminal = request->keeps_output,
                     .prints_to_stderr = request->prints_to_stderr,
@@ -65,6 +74,7 @@ static void execute(const struct run_request *request, const struct build *progr
     report->ran_sim = simulator != NULL;
     report->ran_gpu = simulator == NULL;
     process_result_done(&result.process);
+    words_done(&environment);
     words_done(&arguments);
 }
 
@@ -101,9 +111,17 @@ void program_run(const struct toolchain *toolchain, unsigned architecture,
                                   .architecture = architecture,
                                   .cancel = request->cancel};
     struct build program;
-    host_program_build(toolchain, &build, &program);
+    if (request->linked_path)
+        linked_program_read(request->linked_path, &program);
+    else
+        host_program_build(toolchain, &build, &program);
     finding_list_merge(&report->findings, &program.findings, NULL);
     report->error = xstrdup(program.error);
+    for (size_t i = 1; i < program.files.count; i++) {
+        char *path = path_absolute(program.files.items[i].path);
+        source_map_add(&report->sources, path, path);
+        free(path);
+    }
     if (program.status == BUILD_OK && simulator) {
         remote_load_build(simulator, toolchain, &program);
         simulate(request, &program, simulator, report);

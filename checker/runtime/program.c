@@ -17,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static char *build_standin(const struct toolchain *toolchain, const struct build_request *request,
+char *host_program_standin(const struct toolchain *toolchain, const volatile sig_atomic_t *cancel,
                            char **error)
 {
     char *root = place_of_data("");
@@ -32,7 +32,7 @@ static char *build_standin(const struct toolchain *toolchain, const struct build
                                       .options = WORDS("-std=gnu11", "-D_GNU_SOURCE", "-g0",
                                                        "-fno-builtin", "-isystem",
                                                        toolchain->include, "-I", root),
-                                      .cancel = request->cancel};
+                                      .cancel = cancel};
     char *object = sources.count ? build_support(&support, error) : NULL;
     if (!sources.count)
         *error = xasprintf("%s: %s", folder, strerror(ENOENT));
@@ -112,8 +112,8 @@ static bool add_missed(struct text *names, const char *log)
     return names->length > length_before;
 }
 
-/* C text, or NULL when no stub is needed. The names may come from a damaged cache. */
-static char *write_stubs(const char *names)
+/* The names may come from a damaged cache. */
+char *host_program_stubs(const char *names)
 {
     struct text stubs = {0};
     for (size_t length; *names; names += length + (names[length] == '\n')) {
@@ -165,13 +165,13 @@ static char *place_of_stubs(const char *source_path)
 static void build_with_stubs(const struct toolchain *toolchain, struct build_request request,
                              const char *names, struct build *program)
 {
-    char *stubs = write_stubs(names);
+    char *stubs = host_program_stubs(names);
     char *error = NULL;
     struct words link = {0};
     /* Most programs use nothing of libstdc++, which takes a millisecond to load. */
     words_add(&link, "-Xlinker=--as-needed");
     words_add_all(&link, request.link);
-    words_take(&link, build_standin(toolchain, &request, &error));
+    words_take(&link, host_program_standin(toolchain, request.cancel, &error));
     struct support_request support = {
         .toolchain = toolchain, .text = stubs, .options = WORDS("-g0"), .cancel = request.cancel};
     if (!error && stubs)

@@ -9,4 +9,11 @@
 void host_program_build(const struct toolchain *toolchain, const struct build_request *request,
                         struct build *program);
 
+/* The path of the stand-in's object, or NULL with `error` set. The caller frees either. */
+char *host_program_standin(const struct toolchain *toolchain, const volatile sig_atomic_t *cancel,
+                           char **error);
+/* C text with such a stub for each of NVIDIA's functions among `names`, which has one on each line.
+ * NULL when there is none. The caller frees it. */
+char *host_program_stubs(const char *names);
+
 #endif

@@ -22,6 +22,7 @@ enum use {
     USE_GPU, /* the simulator runs unoptimised code, which keeps every line and variable */
     USE_LIBRARY,
     USE_CUDA_LIBRARY, /* on the simulator, the stand-in takes its place */
+    USE_CUDA_RUNTIME, /* nvcc links that by itself */
     USE_ALL_AND_LINK,
 };
 
@@ -47,7 +48,7 @@ static const struct rule nvcc_rules[] = {
     {"?(-)-@(ftz|prec-div|prec-sqrt|fmad)=@(true|false)", USE_CUDA},
     {"?(-)-@(restrict|maxrregcount=+([0-9]))", USE_CUDA},
     {"?(-)-default-stream=@(legacy|per-thread)", USE_ALL},
-    {"-l@(cudart|cudart_static|cudadevrt)", USE_NONE},
+    {"-l@(cudart|cudart_static|cudadevrt)", USE_CUDA_RUNTIME},
     {"-l@(cuda|culibos|cublas*(Lt)|curand|cufft|cusparse|cusolver|cudnn|nvrtc|nvToolsExt|"
      "nvidia-ml|nccl)?(_static)",
      USE_CUDA_LIBRARY},
@@ -126,6 +127,12 @@ bool flags_accept(const char *flag)
     bool is_accepted = refused.count == 0;
     words_done(&refused);
     return is_accepted;
+}
+
+bool flags_name_cuda_library(const char *flag)
+{
+    enum use use = use_of(nvcc_rules, flag);
+    return use == USE_CUDA_LIBRARY || use == USE_CUDA_RUNTIME;
 }
 
 const char *flags_value(const char *const *flags, const char *start)

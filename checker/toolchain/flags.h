@@ -17,6 +17,8 @@ const char *flags_value(const char *const *flags, const char *start);
 void flags_add_for_compile(struct words *options, const char *const *flags,
                            enum unit_language language, bool for_simulator);
 void flags_add_for_link(struct words *options, const char *const *flags, bool for_simulator);
+/* Whether it is "-lNAME" for a library of CUDA's, whose place the stand-in takes. */
+bool flags_name_cuda_library(const char *flag);
 /* The option for "NAME" or "NAME=VALUE", for the caller to free. */
 char *flags_define_option(const char *define);
 

@@ -7,7 +7,7 @@
 #include "checker/toolchain/relocatable.h"
 #include "checker/toolchain/scratch.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* These make host code announce its loads and stores to the stand-in; see standin/accesses.c. Given
  * through -Xpreprocessor, gcc's option reaches the compiler but not the linker, which would add
@@ -103,10 +103,12 @@ void options_for_link(struct words *options, const struct toolchain *toolchain,
     bool needs_device_link = false;
     words_add_all(options, WORDS("-o", SCRATCH_RESULT));
     for (const struct unit *unit = units; unit < units + count; unit++) {
+        char *name = relocatable_register_name(unit);
         if (unit->is_relocatable && request->kind == BUILD_SIM_PROGRAM)
-            words_take(options, relocatable_register_option(unit));
+            words_take(options, xasprintf("-Xlinker=--defsym=%s=" RELOCATABLE_REGISTER, name));
         else
             needs_device_link |= unit->is_relocatable;
+        free(name);
         if (uses_openmp(unit))
             words_add(options, "-Xcompiler=-fopenmp");
     }

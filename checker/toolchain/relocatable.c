@@ -2,42 +2,65 @@
 #include "checker/toolchain/relocatable.h"
 
 #include "checker/base/alloc.h"
+#include "checker/ptx/lexer.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define EXTERN_FUNCTION "\n.extern .func"
-
-/* declaration = ".extern .func" ("(" result ")")? NAME */
-static bool is_from_driver(const char *declaration)
+/* declaration = LINKAGE (DIRECTIVE | NUMBER | "(" ... ")")* NAME
+ * NULL for shared memory, where `extern` only says that the launch gives the size. */
+static char *declared_name(const char *declaration)
 {
-    const char *at = declaration + strlen(EXTERN_FUNCTION);
-    at += strspn(at, " ");
-    if (*at == '(')
-        at += strcspn(at, ")");
-    at += strspn(at, ") ");
-    char *name = xstrndup(at, strcspn(at, " (;\n"));
-    bool is_known = fnmatch("@(vprintf|malloc|free|__*|cuda[A-Z]*)", name, FNM_EXTMATCH) == 0;
-    free(name);
-    return is_known;
+    struct lexer lexer = {declaration, 1};
+    int depth = 0;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.kind == TOKEN_MARK)
+            depth += (*token.text == '(') - (*token.text == ')');
+        else if (strncmp(token.text, ".shared", strlen(".shared")) == 0)
+            break;
+        else if (token.kind == TOKEN_WORD && !depth && *token.text != '.')
+            return xstrndup(token.text, token.length);
+    }
+    return NULL;
+}
+
+static void add_declared(struct words *names, const char *ptx, const char *linkage)
+{
+    static const char from_driver[] = "@(vprintf|malloc|free|__*|cuda[A-Z]*)";
+    for (const char *at = ptx; at && (at = strstr(at, linkage)); at++) {
+        char *name = declared_name(at);
+        if (name && fnmatch(from_driver, name, FNM_EXTMATCH) != 0)
+            words_add(names, name);
+        free(name);
+    }
+}
+
+struct words relocatable_symbols(const char *ptx, bool defined)
+{
+    struct words names = {0};
+    const char *const *linkages =
+        defined ? WORDS("\n.visible ", "\n.weak ", "\n.common ") : WORDS("\n.extern ");
+    for (; *linkages; linkages++)
+        add_declared(&names, ptx, *linkages);
+    return names;
 }
 
 bool relocatable_is_needed(const char *ptx, const char *log)
 {
-    for (const char *at = ptx; at && (at = strstr(at, EXTERN_FUNCTION)); at++) {
-        if (!is_from_driver(at))
-            return true;
-    }
+    struct words needed = relocatable_symbols(ptx, false);
+    bool needs_any = needed.count > 0;
+    words_done(&needed);
+    if (needs_any)
+        return true;
     /* Warning 20044 says that an `extern __device__` variable is treated as a definition. */
     return log && (strstr(log, "#20044-D") || strstr(log, "Unresolved extern function") ||
                    strstr(log, "cannot be declared using the \"extern\" keyword"));
 }
 
-char *relocatable_register_option(const struct unit *unit)
+char *relocatable_register_name(const struct unit *unit)
 {
     static const char word[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     const char *id = unit->module_id ? unit->module_id : "";
-    return xasprintf("-Xlinker=--defsym=__cudaRegisterLinkedBinary%.*s=standin_register_linked",
-                     (int)strspn(id, word), id);
+    return xasprintf("__cudaRegisterLinkedBinary%.*s", (int)strspn(id, word), id);
 }

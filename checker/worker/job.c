@@ -29,6 +29,7 @@ static void pack_run(struct packet *packet, struct run_request *request)
     packet_strings(packet, &request->other_sources);
     packet_strings(packet, &request->include_folders);
     packet_strings(packet, &request->defines);
+    packet_string(packet, &request->linked_path);
     packet_strings(packet, &request->arguments);
     packet_flag(packet, &request->on_gpu);
     packet_flag(packet, &request->keeps_output);

@@ -146,6 +146,14 @@ static void check_against_command(struct arguments *arguments)
         refuse(arguments, "usage.missing-operand", command->operands, command->name);
 }
 
+/* Given CUDACXX="cutor nvcc", CMake leaves out the second word in two of its trial runs. */
+static bool is_from_cmake(char **words)
+{
+    return *words && (strcmp(*words, "-forward-unknown-to-host-compiler") == 0 ||
+                      (strcmp(*words, "-v") == 0 && words[1] &&
+                       strcmp(words[1], "__cmake_determine_cuda") == 0));
+}
+
 void arguments_parse(struct arguments *arguments, int argc, char **argv)
 {
     *arguments = (struct arguments){.facts = cJSON_CreateObject()};
@@ -154,7 +162,13 @@ void arguments_parse(struct arguments *arguments, int argc, char **argv)
     invocation->passed_on = argv + argc;
 
     bool options_ended = false;
+    if (is_from_cmake(argv + (argc > 0)))
+        read_command(arguments, nvcc_command.name);
     for (char **word = argv + (argc > 0); *word; word++) {
+        if (invocation->command->takes_all_words && strcmp(spelled_out(*word), "--help") != 0) {
+            invocation->passed_on = word;
+            break;
+        }
         if (!options_ended && strcmp(*word, "--") == 0) {
             options_ended = true;
             if (invocation->command->passes_on) {

@@ -35,6 +35,7 @@ struct command {
     const char *help;     /* a message key; NULL for a command that only scripts call */
     size_t min_operands, max_operands;
     bool passes_on;                   /* else what follows "--" counts as operands */
+    bool takes_all_words;             /* all that follows its name is passed on, options too */
     const struct cli_option *options; /* its own, ended by a zeroed one; may be NULL */
     int (*run)(const struct invocation *invocation);
 };

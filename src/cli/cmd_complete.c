@@ -75,7 +75,8 @@ static void offer_operand(const struct completion *completion)
             puts(":files");
         return;
     }
-    for (size_t i = 0; i < typed->operand_count && strchr(form, ' '); i++)
+    for (size_t i = 0; i < typed->operand_count && strchr(form, ' ') && !strstr(form, "FILE...");
+         i++)
         form = strchr(form, ' ') + 1;
     char *word = xstrndup(form, strcspn(form, " "));
     offer_value(completion, word);
@@ -103,7 +104,9 @@ static void complete(const struct arguments *arguments, const char *previous, co
     const char *value = value_of(global_options, previous);
     if (!value)
         value = value_of(own, previous);
-    if (value) {
+    if (arguments->invocation.command->takes_all_words) {
+        puts(":files");
+    } else if (value) {
         offer_value(&completion, value);
     } else if (*partial == '-') {
         offer_options(&completion, own);

@@ -56,7 +56,7 @@ static void run_program(struct session *session)
 /* Costs are no findings, so a script that reads stderr gets them only by asking. */
 static void print_findings(const struct session *session)
 {
-    const char *path = session->invocation->operands[0];
+    const char *path = session->request.source_path;
     char *source = excerpt_read(path);
     struct styled out = print_begin(stderr);
     struct scene scene;

@@ -17,6 +17,7 @@ const struct command *const all_commands[] = {
     &reset_command,
     &solution_command,
     &run_command,
+    &nvcc_command,
     &edit_command,
     &grade_command,
     &doctor_command,

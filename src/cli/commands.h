@@ -17,6 +17,7 @@ extern const struct command trace_command;
 extern const struct command card_command;
 extern const struct command reset_command;
 extern const struct command run_command;
+extern const struct command nvcc_command;
 extern const struct command edit_command;
 extern const struct command solution_command;
 extern const struct command grade_command;

@@ -3,6 +3,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
+#include "checker/runtime/linked_program.h"
 #include "checker/sim/sim.h"
 #include "checker/toolchain/unit.h"
 
@@ -37,6 +38,21 @@ static bool read_amount(const struct invocation *invocation, const char *option,
     return false;
 }
 
+/* The file under test is then a source that the program was built from. */
+static bool take_linked_program(struct run_request *request, char **error)
+{
+    const char *path = request->linked_path = request->source_path;
+    struct build program;
+    linked_program_read(path, &program);
+    request->source_path = xstrdup(program.files.count ? program.files.items->path : path);
+    *error = xstrdup(program.error);
+    build_done(&program);
+    if (!*error && (request->on_gpu || *request->other_sources || *request->include_folders ||
+                    *request->defines))
+        *error = message("as-nvcc.already-built", "path", path, NULL);
+    return !*error;
+}
+
 bool run_options_read(struct run_request *request, const struct invocation *invocation,
                       const char *path, enum backend backend, char **error)
 {
@@ -64,11 +80,13 @@ bool run_options_read(struct run_request *request, const struct invocation *invo
         if (!is_valid)
             *error = message("run.not-a-source", "path", *others, NULL);
     }
-    return is_valid;
+    return is_valid && (!linked_program_is_binary(path) || take_linked_program(request, error));
 }
 
 void run_options_done(struct run_request *request)
 {
+    if (request->linked_path)
+        free((void *)request->source_path);
     free((void *)request->include_folders);
     free((void *)request->defines);
     free((void *)request->other_sources);

@@ -53,6 +53,7 @@ test_compile_and_link_errors_name_their_files() {
     write_driver
     run "$CUTOR" run lib/fill.cu main.cpp --report report.json
     expect_json "$places" "compile-error ../main.cpp:13" report.json
+    expect_stderr "triple(last)"
     printf '\nint triple(int x) { return y; }\n' >broken.c
     run "$CUTOR" run main.cpp lib/fill.cu broken.c --report report.json
     expect_json "$places" "compile-error broken.c:2" report.json

@@ -37,9 +37,12 @@ static int find_program(struct dl_phdr_info *object, size_t size, void *unused)
     return 1;
 }
 
-/* Runs before the program's own constructors, which may already call CUDA. */
+/* Runs before the program's own constructors, which may already call CUDA. A program from
+ * `cutor nvcc` has a copy of this in each object, and only the first does anything. */
 __attribute__((constructor(101))) static void connect_to_server(void)
 {
+    if (standin_shared)
+        return;
     standin_shared =
         mmap(NULL, sizeof *standin_shared, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
     if (standin_shared == MAP_FAILED)
