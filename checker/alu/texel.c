@@ -71,15 +71,16 @@ static double blend(const uint32_t channels[4], uint64_t weights, union texel_fo
 {
     double values[4], shares[4], largest = 0, sum = -0.0;
     for (unsigned i = 0; i < 4; i++) {
-        shares[i] = (uint16_t)(weights >> i * TEXEL_WEIGHT_BITS);
-        if (shares[i] == 0)
-            values[i] = -0.0;
-        else if (format.kind == TEXEL_FLOAT)
+        uint16_t weight = (uint16_t)(weights >> i * TEXEL_WEIGHT_BITS);
+        shares[i] = weight & ~TEXEL_TAKES_PART;
+        if (format.kind == TEXEL_FLOAT)
             values[i] = f32_flushed(f32_value(convert(channels[i], format)), true);
         else
             values[i] = integer_of(channels[i], format);
+        if (!(weight & TEXEL_TAKES_PART) || (shares[i] == 0 && isfinite(values[i])))
+            values[i] = -0.0;
         largest = fabs(values[i]) > largest ? fabs(values[i]) : largest;
-        sum += values[i] * shares[i];
+        sum += isfinite(values[i]) ? values[i] * shares[i] : values[i];
     }
     if (format.kind != TEXEL_FLOAT || !isfinite(sum) || largest == 0)
         return sum;
@@ -120,7 +121,7 @@ static uint32_t finish(double sum, union texel_format format)
         return finish_float(sum / TEXEL_WHOLE_WEIGHT, format);
     double wide = sum / TEXEL_WHOLE_WEIGHT;
     if (format.width == 1 && format.kind == TEXEL_SIGNED)
-        wide = sum + floor(sum / 16) / 8 + floor(sum / 4096) / 4;
+        wide = sum + (sum + 16 * floor(sum / 4096)) / 128; /* the card's 32767 / (127 * 256) */
     else if (format.width == 1)
         wide += sum;
     return normalized(floor(wide + 0.5), largest_of(2, format));

@@ -17,8 +17,9 @@ union texel_format {
     };
 };
 
-/* A filter's four weights count 256ths, and are packed into 64 bits. */
-enum { TEXEL_WHOLE_WEIGHT = 256, TEXEL_WEIGHT_BITS = 16 };
+/* A filter's four weights count 256ths, and are packed into 64 bits. A texel can take part
+ * with a weight that was rounded to 0, and then shows only if it is infinite or a NaN. */
+enum { TEXEL_WHOLE_WEIGHT = 256, TEXEL_TAKES_PART = 0x8000, TEXEL_WEIGHT_BITS = 16 };
 
 /* (channel, format): the result without filtering. */
 alu_handler texel_convert;

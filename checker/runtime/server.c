@@ -10,6 +10,7 @@
 #include "checker/runtime/exit.h"
 #include "checker/runtime/guard.h"
 #include "checker/runtime/launch.h"
+#include "checker/runtime/texture.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -27,6 +28,7 @@ struct server {
     struct guards guards;
     struct memory memory;
     struct copier copier;
+    struct textures textures;
     struct kernels kernels;
     struct launcher launcher;
     struct exit_state exit;
@@ -128,6 +130,15 @@ static void dispatch(struct server *server, enum wire_operation operation)
         break;
     case WIRE_LAUNCH:
         launch_start(&server->launcher, call);
+        break;
+    case WIRE_TEXTURE_CREATE:
+        texture_create(&server->textures, call);
+        break;
+    case WIRE_TEXTURE_DESTROY:
+        texture_destroy(call);
+        break;
+    case WIRE_TEXTURE_REFUSE:
+        texture_refuse(call);
         break;
     case WIRE_STREAM_CREATE:
         stream_create(&server->streams, call);
@@ -319,6 +330,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
         .memory = {.streams = &server->streams, .mappings = &server->mappings},
         .copier = {.memory = &server->memory, .streams = &server->streams},
         .launcher = {.kernels = &server->kernels, .streams = &server->streams},
+        .textures = {.memory = &server->memory},
         .exit = {.memory = &server->memory},
     };
     kernels_init(&server->kernels, &server->mappings, setup);

@@ -81,8 +81,8 @@ static double position(const struct fetch *fetch, unsigned axis)
     double steps = 1 << NORMALIZED_BITS;
     while (steps < (double)size * ONE)
         steps *= 2;
-    place = repeats ? place - 2 * floor(place / 2) : fmin(fmax(place, -2), 2);
-    return floor(place * steps) / steps * size;
+    place = floor(place * steps) / steps;
+    return (repeats ? place - 2 * floor(place / 2) : fmin(fmax(place, -2), 2)) * size;
 }
 
 /* The texel that an index stands for, or OUTSIDE. */
@@ -151,10 +151,12 @@ static uint32_t part_of(uint32_t weight, uint32_t share)
 }
 
 /* The slice's weight is split between its columns and then between its rows, so the parts always
- * add up. A texture of one dimension is one row, which is sampled at its upper edge. */
+ * add up. A texture of one dimension and no layers is a row that is sampled at its upper edge. */
 static void find_corners(const struct fetch *fetch)
 {
-    struct span x = span_of(fetch, 0), y = span_of(fetch, 1);
+    struct span x = span_of(fetch, 0), y = {0};
+    if (fetch->mode.dimensions > 1 || !fetch->mode.is_layered)
+        y = span_of(fetch, 1);
     struct span z =
         fetch->mode.dimensions == 3 ? span_of(fetch, 2) : (struct span){.at = {layer_of(fetch)}};
     uint32_t slice = fetch->mode.slice ? z.share : ONE - z.share;
@@ -164,10 +166,12 @@ static void find_corners(const struct fetch *fetch)
     const bool counts[] = {true, x.share, y.share, x.share && y.share};
     uint64_t packed = 0;
     for (unsigned i = 0; i < 4; i++) {
-        packed |= (uint64_t)weights[i] << i * TEXEL_WEIGHT_BITS;
+        bool takes_part = slice && counts[i];
+        packed |= (uint64_t)(weights[i] | (takes_part ? TEXEL_TAKES_PART : 0))
+                  << i * TEXEL_WEIGHT_BITS;
         if (fetch->op->variant == TEXTURE_CORNERS)
             give(fetch, i,
-                 texel_address(fetch, slice && counts[i] ? x.at[i % 2] : OUTSIDE, y.at[i / 2],
+                 texel_address(fetch, takes_part ? x.at[i % 2] : OUTSIDE, y.at[i / 2],
                                z.at[fetch->mode.slice]));
     }
     if (fetch->op->variant == TEXTURE_WEIGHTS)

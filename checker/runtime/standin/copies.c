@@ -1,5 +1,6 @@
 /* Copies and fills. Each is a rectangle of rows; the server checks it and does the device's side,
  * and ordinary host memory crosses the window a piece at a time. */
+#include "checker/runtime/standin/arrays.h"
 #include "checker/runtime/standin/marks.h"
 #include "checker/runtime/standin/standin.h"
 
@@ -113,6 +114,14 @@ cudaError_t standin_copy(const char *call, void *to, const void *from, size_t si
     return copy(call, (struct rectangle){to, size, from, size, size, 1}, kind, stream, flags);
 }
 
+cudaError_t standin_copy_rows(const char *call, void *to, size_t to_pitch, const void *from,
+                              size_t from_pitch, size_t width, size_t height,
+                              enum cudaMemcpyKind kind, cudaStream_t stream, unsigned flags)
+{
+    struct rectangle area = {to, to_pitch, from, from_pitch, width, height};
+    return copy(call, area, kind, stream, flags);
+}
+
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind)
 {
     return standin_copy(__func__, to, from, size, kind, NULL, 0);
@@ -164,7 +173,9 @@ static cudaError_t copy_volume(const char *call, const struct cudaMemcpy3DParms 
 {
     if (!job)
         return standin_need(call, job);
-    cudaError_t error = cudaSuccess;
+    struct cudaMemcpy3DParms resolved = *job;
+    cudaError_t error = arrays_resolve(call, &resolved);
+    job = &resolved;
     for (size_t slice = 0; slice < job->extent.depth && !error; slice++) {
         struct rectangle area = {slice_of(job->dstPtr, job->dstPos, slice),
                                  job->dstPtr.pitch,

@@ -93,6 +93,9 @@ void standin_forget_registered(void);
 
 cudaError_t standin_copy(const char *call, void *to, const void *from, size_t size,
                          enum cudaMemcpyKind kind, cudaStream_t stream, unsigned flags);
+cudaError_t standin_copy_rows(const char *call, void *to, size_t to_pitch, const void *from,
+                              size_t from_pitch, size_t width, size_t height,
+                              enum cudaMemcpyKind kind, cudaStream_t stream, unsigned flags);
 
 /* streams.c */
 

@@ -3,6 +3,8 @@
 #ifndef CUTOR_RUNTIME_STANDIN_WIRE_H
 #define CUTOR_RUNTIME_STANDIN_WIRE_H
 
+#include "checker/runtime/standin/wire_texture.h"
+
 #include <stdint.h>
 
 enum {
@@ -22,40 +24,43 @@ enum { WIRE_POISON = 0xCD, WIRE_MARK_COMPUTED = 0x8000 };
 
 /* Each names the member of the request that it uses, and what the reply's values are. */
 enum wire_operation {
-    WIRE_NOTICES,        /* nothing: fetches text and guards that did not fit the last reply */
-    WIRE_REFUSE,         /* refusal */
-    WIRE_ALLOCATE,       /* memory; the address, or for host memory its offset in the file */
-    WIRE_FREE,           /* memory; the address and size of a range to unmap, if any */
-    WIRE_POINTER,        /* memory; its wire_memory */
-    WIRE_EXPECT,         /* memory: fails unless the range is of that kind */
-    WIRE_MEMORY_INFO,    /* nothing; the free bytes */
-    WIRE_SYMBOL,         /* memory, with the name in the window; address and size */
-    WIRE_COPY,           /* copy; a wire_route */
-    WIRE_TRANSFER,       /* memory: the next `size` bytes of that copy, in the window */
-    WIRE_FILL,           /* copy, with the value in `from` */
-    WIRE_KERNEL,         /* a name in the window; index and count of wire_parameters, put there */
-    WIRE_KERNEL_INFO,    /* launch; static shared, local, most threads, most dynamic shared */
-    WIRE_ALLOW_SHARED,   /* launch */
-    WIRE_OCCUPANCY,      /* launch; blocks per multiprocessor */
-    WIRE_LAUNCH,         /* launch, with the parameters in the window */
-    WIRE_STREAM_CREATE,  /* order; the handle */
-    WIRE_STREAM_DESTROY, /* order */
-    WIRE_STREAM_INFO,    /* order; its flags and priority */
-    WIRE_STREAM_WAIT,    /* order */
-    WIRE_STREAM_SYNC,    /* order */
-    WIRE_EVENT_CREATE,   /* order; the handle */
-    WIRE_EVENT_DESTROY,  /* order */
-    WIRE_EVENT_RECORD,   /* order */
-    WIRE_EVENT_SYNC,     /* order */
-    WIRE_EVENT_ELAPSED,  /* order; nanoseconds */
-    WIRE_DEVICE_SYNC,    /* nothing */
-    WIRE_RESET,          /* nothing */
-    WIRE_TOUCH,          /* touch; a wire_passage, then a page and the access to restore */
-    WIRE_USE_UNWRITTEN,  /* unwritten */
-    WIRE_UNSUPPORTED,    /* nothing: `call` is the function */
-    WIRE_EXIT_REPORT,    /* end; has no reply */
-    WIRE_HOST_FUNCTION,  /* order: the function may run when this is answered */
-    WIRE_SET_LIMIT,      /* limit */
+    WIRE_NOTICES,         /* nothing: fetches text and guards that did not fit the last reply */
+    WIRE_REFUSE,          /* refusal */
+    WIRE_ALLOCATE,        /* memory; the address, or for host memory its offset in the file */
+    WIRE_FREE,            /* memory; the address and size of a range to unmap, if any */
+    WIRE_POINTER,         /* memory; its wire_memory */
+    WIRE_EXPECT,          /* memory: fails unless the range is of that kind */
+    WIRE_MEMORY_INFO,     /* nothing; the free bytes */
+    WIRE_SYMBOL,          /* memory, with the name in the window; address and size */
+    WIRE_COPY,            /* copy; a wire_route */
+    WIRE_TRANSFER,        /* memory: the next `size` bytes of that copy, in the window */
+    WIRE_FILL,            /* copy, with the value in `from` */
+    WIRE_KERNEL,          /* a name in the window; index and count of wire_parameters, put there */
+    WIRE_KERNEL_INFO,     /* launch; static shared, local, most threads, most dynamic shared */
+    WIRE_ALLOW_SHARED,    /* launch */
+    WIRE_OCCUPANCY,       /* launch; blocks per multiprocessor */
+    WIRE_LAUNCH,          /* launch, with the parameters in the window */
+    WIRE_TEXTURE_CREATE,  /* texture; the handle */
+    WIRE_TEXTURE_DESTROY, /* memory */
+    WIRE_TEXTURE_REFUSE,  /* texture_refusal */
+    WIRE_STREAM_CREATE,   /* order; the handle */
+    WIRE_STREAM_DESTROY,  /* order */
+    WIRE_STREAM_INFO,     /* order; its flags and priority */
+    WIRE_STREAM_WAIT,     /* order */
+    WIRE_STREAM_SYNC,     /* order */
+    WIRE_EVENT_CREATE,    /* order; the handle */
+    WIRE_EVENT_DESTROY,   /* order */
+    WIRE_EVENT_RECORD,    /* order */
+    WIRE_EVENT_SYNC,      /* order */
+    WIRE_EVENT_ELAPSED,   /* order; nanoseconds */
+    WIRE_DEVICE_SYNC,     /* nothing */
+    WIRE_RESET,           /* nothing */
+    WIRE_TOUCH,           /* touch; a wire_passage, then a page and the access to restore */
+    WIRE_USE_UNWRITTEN,   /* unwritten */
+    WIRE_UNSUPPORTED,     /* nothing: `call` is the function */
+    WIRE_EXIT_REPORT,     /* end; has no reply */
+    WIRE_HOST_FUNCTION,   /* order: the function may run when this is answered */
+    WIRE_SET_LIMIT,       /* limit */
     WIRE_OPERATION_COUNT,
 };
 
@@ -117,6 +122,8 @@ struct wire_request {
             uint64_t kernel, shared_bytes, stream;
             uint32_t grid[3], block[3];
         } launch;
+        struct wire_texture texture;
+        struct wire_texture_refusal texture_refusal;
         struct {
             uint64_t stream, event, later_event;
             uint32_t flags;
