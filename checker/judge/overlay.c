@@ -73,12 +73,6 @@ void handout_pack(struct packet *packet, struct handout *handout)
     packet_strings(packet, &handout->include_folders);
 }
 
-static bool is_mapped(const struct source_map *map, const char *name)
-{
-    const struct mapped_source *found = source_map_find(map, name);
-    return found && strcmp(found->name, name) == 0;
-}
-
 /* Says whether the search for `included` ends in `subfolder`. We are outside the sandbox here, and
  * the answer may be a stranger's, so nothing outside its folder is read. */
 static bool look_in(struct overlay *overlay, const char *folder, const char *subfolder,
@@ -86,7 +80,7 @@ static bool look_in(struct overlay *overlay, const char *folder, const char *sub
 {
     char *joined = path_join(subfolder, included), *name = path_tidy(joined);
     char *path = path_join(folder, name);
-    bool found = words_has(overlay->handout->files, name) || is_mapped(&overlay->map, name);
+    bool found = words_has(overlay->handout->files, name) || source_map_named(&overlay->map, name);
     if (!found && strncmp(name, "../", strlen("../")) != 0 && path_is_inside(path, folder) &&
         !folder_exists(path) && !handout_reserves(overlay->handout, name)) {
         source_map_add(&overlay->map, name, path);
@@ -215,35 +209,18 @@ char *overlay_make(struct overlay *overlay, const struct handout *handout, const
     return NULL;
 }
 
-static void rename_file(const struct overlay *overlay, struct finding *finding)
-{
-    const char *name = finding->file;
-    if (!name && !finding->line)
-        return;
-    if (!name) {
-        name = overlay->handout->sources[0];
-    } else {
-        size_t length = strlen(overlay->folder);
-        const struct mapped_source *found = source_map_find(
-            &overlay->map, strncmp(name, overlay->folder, length) == 0 ? name + length + 1 : name);
-        name = found ? found->name : name;
-    }
-    char *renamed = strcmp(name, overlay->handout->answers[0]) == 0 ? NULL : xstrdup(name);
-    free(finding->file);
-    finding->file = renamed;
-}
-
 void overlay_rename_files(struct overlay *overlay, struct report *report)
 {
-    const struct handout *handout = overlay->handout;
     free(report->file);
-    report->file = xstrdup(handout->answers[0]);
-    for (size_t i = 0; i < report->findings.count; i++)
-        rename_file(overlay, &report->findings.items[i]);
-    /* Costs by line are those of the compiled file, and would be shown beside the answer's text. */
-    for (size_t i = 0; strcmp(handout->sources[0], report->file) != 0 && i < report->launches.count;
-         i++)
-        report->launches.items[i].line_count = 0;
+    report->file = xstrdup(overlay->handout->answers[0]);
+    for (size_t i = 0; i < report->findings.count; i++) {
+        struct finding *finding = &report->findings.items[i];
+        const struct mapped_source *found = source_map_find(&overlay->map, finding->file);
+        if (found) {
+            free(finding->file);
+            finding->file = found == overlay->map.items ? NULL : xstrdup(found->name);
+        }
+    }
     report->sources = overlay->map;
     overlay->map = (struct source_map){0};
 }

@@ -14,8 +14,7 @@ struct handout {
     /* Those that the student writes. The first is the file under test, and is called the main
      * answer file. One that the answer lacks is taken from the handout. */
     const char *const *answers;
-    /* Those that are compiled. The first is the main answer file, or else one that includes it. */
-    const char *const *sources;
+    const char *const *sources; /* the main answer file, then the other .cu, .cpp and .c files */
     const char *const *include_folders; /* besides the handout's own */
 };
 

@@ -11,19 +11,30 @@ void source_map_add(struct source_map *map, const char *name, const char *path)
     *APPEND(map->items, map->count) = (struct mapped_source){xstrdup(name), xstrdup(path)};
 }
 
+const struct mapped_source *source_map_named(const struct source_map *map, const char *name)
+{
+    for (size_t i = 0; i < map->count; i++) {
+        if (strcmp(map->items[i].name, name) == 0)
+            return &map->items[i];
+    }
+    return NULL;
+}
+
 const struct mapped_source *source_map_find(const struct source_map *map, const char *file)
 {
-    char *tidy = path_tidy(file);
-    const char *name = tidy;
-    while (strncmp(name, "../", strlen("../")) == 0)
-        name += strlen("../");
-    const struct mapped_source *found = NULL;
-    for (size_t i = 0; i < map->count; i++) {
-        const struct mapped_source *item = &map->items[i];
-        if (strcmp(item->name, name) == 0 || (!found && path_ends_with(item->name, name)))
-            found = item;
+    if (!map->count || !file)
+        return map->items;
+    char *folder = path_folder(map->items->name), *path = path_join(folder, file);
+    char *name = path_tidy(path);
+    const struct mapped_source *found = source_map_named(map, name);
+    free(name);
+    free(path);
+    free(folder);
+    /* In a program of one source, a header is named from the folder in which it was found. */
+    for (size_t i = 0; !found && i < map->count; i++) {
+        if (path_ends_with(map->items[i].name, file))
+            found = &map->items[i];
     }
-    free(tidy);
     return found;
 }
 

@@ -10,15 +10,17 @@ struct mapped_source {
     char *path;
 };
 
-/* Owns everything. A zeroed struct is empty, as it is for a program that is no handout. */
+/* Owns its items, of which the first is the file under test. A zeroed struct is empty, as it is
+ * for a program that is no handout. */
 struct source_map {
     struct mapped_source *items;
     size_t count;
 };
 
 void source_map_add(struct source_map *map, const char *name, const char *path);
-/* The file that the compiler knew as `file`, or NULL. The compiler names a header from the folder
- * in which it was found, so "image.h" and "../include/image.h" both find "include/image.h". */
+const struct mapped_source *source_map_named(const struct source_map *map, const char *name);
+/* The same by the name that a build gives a file, which starts from the folder of the file under
+ * test and is NULL for that file itself. Both give NULL when there is no such file. */
 const struct mapped_source *source_map_find(const struct source_map *map, const char *file);
 void source_map_pack(struct packet *packet, struct source_map *map);
 void source_map_done(struct source_map *map);

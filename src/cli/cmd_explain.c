@@ -7,6 +7,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/run_options.h"
 #include "src/cli/target.h"
+#include "src/course/handout.h"
 #include "src/tutor/debrief.h"
 #include "src/tutor/tutor.h"
 #include "src/view/excerpt.h"
@@ -47,7 +48,7 @@ static int debrief(struct session *session)
     styled_say(&session->out, 0, ROLE_HEADING, message("debrief.title", NULL));
     styled_gap(&session->out);
     debrief_add_counters(&session->out, &session->scene, &model);
-    debrief_add_diff(&session->out, &session->scene, solution);
+    debrief_add_diff(&session->out, &session->scene, session->lesson);
     report_done(&model);
     return EXIT_PASSED;
 }
@@ -180,9 +181,11 @@ static const struct lesson *owner_of(struct context *context, const char *path)
     for (size_t i = 0; !owner && i < context->course->lesson_count; i++) {
         const struct lesson *lesson = context->course->lessons[i];
         char *copy = workspace_path(context_workspace(context), lesson);
-        if (file_is_same(path, copy) || file_is_same(path, lesson->starter_path) ||
-            (lesson->solution_path && file_is_same(path, lesson->solution_path)))
+        char *main_path = handout_main_path(lesson, path);
+        if (file_is_same(main_path, copy) || file_is_same(main_path, lesson->starter_path) ||
+            (lesson->solution_path && file_is_same(main_path, lesson->solution_path)))
             owner = lesson;
+        free(main_path);
         free(copy);
     }
     return owner;
@@ -214,8 +217,14 @@ static int explain_file(struct session *session, const char *path)
     const struct lesson *lesson = owner_of(context, path);
     struct report report = {0};
 
-    if (lesson)
-        return explain_answer(session, lesson, path);
+    if (!lesson && folder_exists(path) && context->course->lesson_count > 0)
+        lesson = likeliest_lesson(context, path);
+    if (lesson) {
+        char *main_path = handout_main_path(lesson, path);
+        int status = explain_answer(session, lesson, main_path);
+        free(main_path);
+        return status;
+    }
     if (!run_program(session, path, &report))
         return EXIT_TROUBLE;
     if (report.ran_sim)

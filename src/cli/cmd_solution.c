@@ -1,10 +1,12 @@
-/* cutor solution [LESSON]: the model answer, and nothing else, so that it can be redirected. */
+/* cutor solution [LESSON]: the model answer, and nothing else, so that it can be redirected. Where
+ * it has several files, each follows a comment with its name. */
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/utf8.h"
 #include "checker/toolchain/build.h"
 #include "src/cli/commands.h"
 #include "src/cli/context.h"
+#include "src/course/handout.h"
 #include "src/view/highlight.h"
 #include "src/view/print.h"
 
@@ -26,17 +28,35 @@ static void print_source(const char *bytes, size_t length)
     free(text);
 }
 
+static bool print_file(struct context *context, const struct mapped_source *file, bool with_name)
+{
+    size_t length;
+    char *bytes = file_read(file->path, BUILD_SOURCE_LIMIT, &length);
+    if (!bytes) {
+        context->error =
+            message("workspace.unreadable", "file", file->path, "reason", strerror(errno), NULL);
+        return false;
+    }
+    if (with_name)
+        printf("// ==> %s <==\n", file->name);
+    print_source(bytes, length);
+    if (with_name)
+        putchar('\n');
+    free(bytes);
+    return true;
+}
+
 static int show(struct context *context, const struct lesson *lesson)
 {
     if (!lesson->solution_path)
         return cli_fail(message("solution.none", "id", lesson->id, NULL));
-    size_t length;
-    char *bytes = file_read(lesson->solution_path, BUILD_SOURCE_LIMIT, &length);
-    if (!bytes)
-        return cli_fail(message("workspace.unreadable", "file", lesson->solution_path, "reason",
-                                strerror(errno), NULL));
-    print_source(bytes, length);
-    free(bytes);
+    struct source_map files = handout_solution_files(lesson);
+    bool printed = true;
+    for (size_t i = 0; printed && i < files.count; i++)
+        printed = print_file(context, &files.items[i], files.count > 1);
+    source_map_done(&files);
+    if (!printed)
+        return EXIT_TROUBLE;
 
     struct lesson_progress state = workspace_progress(context_workspace(context), lesson);
     state.saw_solution = true;

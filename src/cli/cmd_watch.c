@@ -1,5 +1,6 @@
 /* cutor watch [LESSON]: checks whichever lesson's file is saved, in scrolling text. */
 #include "checker/base/alloc.h"
+#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/worker/worker.h"
 #include "src/cli/commands.h"
@@ -87,17 +88,54 @@ static void check(struct watch *watch, const struct lesson *lesson)
     free(path);
 }
 
-static void on_save(struct watch *watch, const char *name)
+/* The lesson that a saved file belongs to: ID.cu, or one in the folder ID/. May be NULL. */
+static const struct lesson *lesson_of(const struct course *course, const char *name)
 {
-    struct context *context = watch->context;
-    char *id = xstrndup(name, strlen(name) - strlen(".cu"));
-    const struct lesson *lesson = course_find(context->course, id);
-    /* A starter that was just copied for a lesson yet to be begun is no save of the learner's. */
-    if (lesson && strcmp(lesson->id, id) == 0 &&
-        (workspace_has_work(context->workspace, lesson) ||
-         workspace_progress(context->workspace, lesson).status != STATUS_NEW))
-        check(watch, lesson);
+    bool is_in_folder = strchr(name, '/') != NULL;
+    char *id = xstrndup(name, is_in_folder ? strcspn(name, "/") : strlen(name) - strlen(".cu"));
+    const struct lesson *lesson = course_find(course, id);
+    bool fits =
+        lesson && strcmp(lesson->id, id) == 0 && is_in_folder == (lesson->handout.folder != NULL);
     free(id);
+    return fits ? lesson : NULL;
+}
+
+static void on_save(struct watch *watch, const struct lesson *lesson)
+{
+    struct workspace *workspace = watch->context->workspace;
+    /* A starter that was just copied for a lesson yet to be begun is no save of the learner's. */
+    if (workspace_has_work(workspace, lesson) ||
+        workspace_progress(workspace, lesson).status != STATUS_NEW)
+        check(watch, lesson);
+}
+
+/* Several files of one lesson that are saved together make one check. */
+static void handle_saves(struct watch *watch, struct watcher *watcher)
+{
+    const struct course *course = watch->context->course;
+    bool *is_saved = xcalloc(course->lesson_count, sizeof *is_saved);
+    for (const char *name; (name = watcher_next(watcher));) {
+        const struct lesson *lesson = lesson_of(course, name);
+        if (lesson)
+            is_saved[course_index(course, lesson)] = true;
+    }
+    for (size_t i = 0; i < course->lesson_count && !*watch->interrupted; i++) {
+        if (is_saved[i])
+            on_save(watch, course->lessons[i]);
+    }
+    free(is_saved);
+}
+
+static void watch_handouts(struct watcher *watcher, const struct course *course)
+{
+    for (size_t i = 0; i < course->lesson_count; i++) {
+        const struct lesson *lesson = course->lessons[i];
+        for (const char *const *name = lesson->handout.answers; name && *name; name++) {
+            char *relative = path_join(lesson->id, *name);
+            watcher_add_file(watcher, relative, true);
+            free(relative);
+        }
+    }
 }
 
 /* False to quit. */
@@ -143,8 +181,7 @@ static void serve(struct watch *watch, struct watcher *watcher)
             take_keys(&(struct termios){0}); /* anew, as the shell undoes it at Ctrl-Z */
         if (poll(inputs, COUNT(inputs), -1) < 0)
             continue;
-        for (const char *name; !*watch->interrupted && (name = watcher_next(watcher));)
-            on_save(watch, name);
+        handle_saves(watch, watcher);
         if (inputs[1].revents && !on_key(watch))
             return;
     }
@@ -164,6 +201,7 @@ static int watch_workspace(struct context *context, const struct lesson *lesson)
         open_lesson(&watch, is_passed && next && !context_operand(context) ? next : lesson);
     if (opened) {
         struct termios old;
+        watch_handouts(watcher, context->course);
         watch.has_keys = take_keys(&old);
         watch.worker = worker_new((struct worker_options){0});
         if (workspace_has_work(context->workspace, watch.lesson))

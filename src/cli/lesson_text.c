@@ -2,6 +2,7 @@
 #include "src/cli/lesson_text.h"
 
 #include "checker/base/message.h"
+#include "src/course/handout.h"
 #include "src/picture/picture.h"
 #include "src/view/excerpt.h"
 #include "src/view/markdown.h"
@@ -17,7 +18,10 @@ void lesson_text_task(const struct lesson *lesson, const char *path)
     styled_gap(&out);
     markdown_render(&out, lesson->task);
     print_end(stdout, &out);
-    lesson_text_say(true, message("study.file", "file", path, NULL));
+    struct source_map files = handout_answer_files(lesson, path);
+    for (size_t i = 0; i < files.count; i++)
+        lesson_text_say(i == 0, message("study.file", "file", files.items[i].path, NULL));
+    source_map_done(&files);
 }
 
 static void add_hint(struct styled *out, const struct lesson *lesson, size_t index)
@@ -53,7 +57,7 @@ void lesson_text_hint(struct context *context, const struct lesson *lesson)
 void lesson_text_report(const struct lesson *lesson, const struct report *report, const char *path)
 {
     struct styled out = print_begin(stdout);
-    char *source = excerpt_read(path);
+    char *source = excerpt_read(report->sources.count ? report->sources.items->path : path);
     struct scene scene;
     scene_init(&scene, report, source, lesson);
     scene_read_headers(&scene, path);

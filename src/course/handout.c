@@ -1,12 +1,9 @@
-/* Lists a handout's files, and decides which of them are compiled. */
+/* Lists a handout's files, and checks the keys of the lesson that name them. */
 #include "src/course/handout.h"
 
 #include "checker/base/alloc.h"
-#include "checker/base/c_includes.h"
 #include "checker/base/files.h"
 #include "checker/base/message.h"
-#include "checker/base/utf8.h"
-#include "checker/toolchain/build.h"
 #include "checker/toolchain/flags.h"
 
 #include <errno.h>
@@ -104,14 +101,22 @@ static void read_answer(struct listing *listing, const cJSON *node)
     free(name);
 }
 
-static void move_to_front(struct words *words, size_t index)
+static bool is_source(const char *name)
 {
-    char *word = words->items[index];
-    memmove(words->items + 1, words->items, index * sizeof *words->items);
-    words->items[0] = word;
+    return fnmatch("*.@(cu|cpp|c)", path_name(name), FNM_EXTMATCH | FNM_PERIOD) == 0;
 }
 
-/* The main answer file is the first .cu file, as that is where the kernels are. */
+/* How likely the file is to hold the kernels. */
+static int rank(const char *name)
+{
+    if (path_has_suffix(name, ".cu"))
+        return 3;
+    if (path_has_suffix(name, ".cuh"))
+        return 2;
+    return is_source(name) || fnmatch("*.@(h|hh|hpp|inl)", name, FNM_EXTMATCH) == 0;
+}
+
+/* The main answer file is moved to the front. */
 static void read_answers(struct listing *listing, const cJSON *node)
 {
     const cJSON *list = reader_list(listing->reader, node), *item;
@@ -120,103 +125,27 @@ static void read_answers(struct listing *listing, const cJSON *node)
     if (!node || (list && !list->child))
         reader_error(listing->reader, node ? node : listing->exercise,
                      message("handout.no-answer", NULL));
-    for (size_t i = 0; i < listing->answers.count; i++) {
-        if (path_has_suffix(listing->answers.items[i], ".cu")) {
-            move_to_front(&listing->answers, i);
-            break;
+    char **names = listing->answers.items;
+    for (size_t i = 1; i < listing->answers.count; i++) {
+        char *name = names[i];
+        if (rank(name) > rank(names[0])) {
+            memmove(names + 1, names, i * sizeof *names);
+            names[0] = name;
         }
     }
+    if (listing->answers.count && !rank(names[0]))
+        reader_error(listing->reader, node, message("handout.no-source", NULL));
 }
 
-static bool is_source(const char *name)
+/* The build leaves out a source that another one includes, as in #include "kernel.cu". */
+static void list_sources(struct listing *listing)
 {
-    return fnmatch("*.@(cu|cpp|c)", path_name(name), FNM_EXTMATCH | FNM_PERIOD) == 0;
-}
-
-static bool is_code(const char *name)
-{
-    return is_source(name) || fnmatch("*.@(cuh|h|hh|hpp|hxx|inl|inc)", name, FNM_EXTMATCH) == 0;
-}
-
-/* The file of the handout that the compiler finds for an #include in `includer`, or NULL. */
-static char *find_included(const struct listing *listing, const char *includer, const char *name)
-{
-    char *beside = path_folder(includer), *found = NULL;
-    for (size_t i = 0; !found && i < 2 + listing->include_folders.count; i++) {
-        char *path = path_join(i == 0   ? beside
-                               : i == 1 ? "."
-                                        : listing->include_folders.items[i - 2],
-                               name);
-        found = path_tidy(path);
-        if (!words_has(words_list(&listing->files), found)) {
-            free(found);
-            found = NULL;
-        }
-        free(path);
-    }
-    free(beside);
-    return found;
-}
-
-/* Adds the files that `name` includes, itself or through others. */
-static void add_included(const struct listing *listing, const char *name, struct words *included)
-{
-    size_t length = 0;
-    char *path = path_join(listing->folder, name);
-    char *bytes = is_code(name) ? file_read(path, BUILD_SOURCE_LIMIT, &length) : NULL;
-    char *text = utf8_from_file(bytes ? bytes : "", length, NULL);
-    struct words names = c_includes_all(text);
-    for (size_t i = 0; i < names.count; i++) {
-        char *found = find_included(listing, name, names.items[i]);
-        if (found && !words_has(words_list(included), found)) {
-            words_add(included, found);
-            add_included(listing, found, included);
-        }
-        free(found);
-    }
-    words_done(&names);
-    free(text);
-    free(bytes);
-    free(path);
-}
-
-/* How well a source stands for the main answer file. Higher is better. */
-static int rank(const struct listing *listing, const char *source)
-{
-    const char *main_answer = listing->answers.items[0];
-    struct words included = {0};
-    add_included(listing, source, &included);
-    bool holds_answer =
-        strcmp(source, main_answer) == 0 || words_has(words_list(&included), main_answer);
-    words_done(&included);
-    return 2 * path_has_suffix(source, ".cu") + holds_answer;
-}
-
-/* Many drivers say #include "kernel.cu". Such a file is compiled as part of the one that includes
- * it, and compiling it again would define everything twice. */
-static void choose_sources(struct listing *listing)
-{
-    struct words included = {0};
-    for (size_t i = 0; i < listing->files.count; i++) {
-        if (is_source(listing->files.items[i]))
-            add_included(listing, listing->files.items[i], &included);
-    }
-    int best = -1;
+    words_add(&listing->sources, listing->answers.items[0]);
     for (size_t i = 0; i < listing->files.count; i++) {
         const char *name = listing->files.items[i];
-        if (!is_source(name) || words_has(words_list(&included), name))
-            continue;
-        words_add(&listing->sources, name);
-        int its_rank = rank(listing, name);
-        if (its_rank > best) {
-            best = its_rank;
-            move_to_front(&listing->sources, listing->sources.count - 1);
-        }
+        if (is_source(name) && strcmp(name, listing->sources.items[0]) != 0)
+            words_add(&listing->sources, name);
     }
-    words_done(&included);
-    if (!listing->sources.count)
-        reader_error(listing->reader, listing->exercise,
-                     message("handout.no-source", "folder", listing->folder, NULL));
 }
 
 static void read_include_flag(struct listing *listing, const cJSON *node)
@@ -302,7 +231,7 @@ void handout_read(struct reader *reader, struct lesson *lesson, const char *cour
             read_answers(&listing, answers);
     }
     if (listing.answers.count) {
-        choose_sources(&listing);
+        list_sources(&listing);
         lesson->starter_path = kept_path(lesson, listing.folder, listing.answers.items[0]);
         lesson->solution_path = find_solution(&listing, lesson);
     } else {
@@ -340,6 +269,21 @@ struct source_map handout_answer_files(const struct lesson *lesson, const char *
         char *path = handout_answer_path(&lesson->handout, main_path, *name);
         source_map_add(&files, *name, path);
         free(path);
+    }
+    return files;
+}
+
+struct source_map handout_solution_files(const struct lesson *lesson)
+{
+    if (!lesson->solution_path)
+        return (struct source_map){0};
+    struct source_map files = handout_answer_files(lesson, lesson->solution_path);
+    for (size_t i = 0; lesson->handout.folder && i < files.count; i++) {
+        struct mapped_source *file = &files.items[i];
+        if (!file_exists(file->path)) {
+            free(file->path);
+            file->path = path_join(lesson->handout.folder, file->name);
+        }
     }
     return files;
 }

@@ -20,5 +20,7 @@ char *handout_main_path(const struct lesson *lesson, const char *given);
 /* The files of the answer whose main file is `main_path`, which comes first. They need not exist.
  * For an exercise of one file there is just that one. The caller ends with source_map_done. */
 struct source_map handout_answer_files(const struct lesson *lesson, const char *main_path);
+/* The same for the solution, if there is one. A file that it lacks is the handout's. */
+struct source_map handout_solution_files(const struct lesson *lesson);
 
 #endif

@@ -3,7 +3,6 @@
 #include "src/debug/session.h"
 
 #include "checker/base/alloc.h"
-#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "src/debug/trace.h"
 #include "src/view/excerpt.h"
@@ -14,15 +13,15 @@
 
 static void read_file(struct debug_session *session, const char *name)
 {
-    char *folder = path_folder(session->source_path);
-    char *path = name ? path_join(folder, name) : xstrdup(session->source_path);
+    const struct report *report = &session->capture.report;
+    char *path = trace_file_path(report, session->source_path, name);
     char *text = excerpt_read(path);
     struct source_file *file = APPEND(session->files, session->file_count);
     file->name = xstrdup(name);
+    file->title = trace_file_title(report, session->source_path, file->name);
     highlight_source(&file->lines, text ? text : "");
     free(text);
     free(path);
-    free(folder);
 }
 
 const struct source_file *session_source(const struct debug_session *session)

@@ -54,7 +54,8 @@ struct debug_session {
     size_t fold_count;
 
     struct source_file {
-        char *name; /* as trace_file_of gives it */
+        char *name;        /* as trace_file_of gives it */
+        const char *title; /* the name to show; borrowed */
         struct styled lines;
     } * files; /* the one under test first */
     size_t file_count;

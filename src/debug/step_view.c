@@ -42,8 +42,10 @@ static size_t first_around(size_t middle, size_t height, size_t count)
     return first < count - height ? first : count - height;
 }
 
-static bool has_finding(const struct debug_session *session, const char *file, size_t line)
+static bool has_finding(const struct debug_session *session, const struct source_file *source,
+                        size_t line)
 {
+    const char *file = source->name ? source->title : NULL;
     const struct finding_list *findings = &session->capture.report.findings;
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
@@ -67,7 +69,7 @@ void step_view_source(struct styled *out, struct debug_session *session, size_t 
     for (size_t number = first + 1; number <= count && number <= first + height; number++) {
         struct styled_line line = {0};
         const char *cross = out->ascii ? "x" : "✗", *arrow = out->ascii ? ">" : "▶";
-        styled_line_add(&line, ROLE_ERROR, has_finding(session, file->name, number) ? cross : " ");
+        styled_line_add(&line, ROLE_ERROR, has_finding(session, file, number) ? cross : " ");
         styled_line_addf(&line, number == current ? ROLE_HEADING : ROLE_FAINT, "%s %*zu ",
                          number == current ? arrow : " ", digits, number);
         styled_line_add(&line, ROLE_FAINT, out->ascii ? "| " : "│ ");

@@ -27,6 +27,31 @@ const char *trace_file_of(const struct location *location)
     return location->owner == OWNER_UNDER_TEST ? NULL : scratch_file_name(location->file);
 }
 
+const char *trace_file_title(const struct report *report, const char *source_path, const char *file)
+{
+    const struct mapped_source *mapped = source_map_find(&report->sources, file);
+    if (mapped)
+        return mapped->name;
+    return file ? file : path_name(source_path);
+}
+
+char *trace_file_path(const struct report *report, const char *source_path, const char *file)
+{
+    const struct mapped_source *mapped = source_map_find(&report->sources, file);
+    if (mapped || !file)
+        return xstrdup(mapped ? mapped->path : source_path);
+    char *folder = path_folder(source_path);
+    char *path = path_join(folder, file);
+    free(folder);
+    return path;
+}
+
+static const char *title_of(const struct printer *printer, const char *file)
+{
+    return trace_file_title(&printer->request->seeker.capture->report,
+                            printer->request->source_path, file);
+}
+
 static void add_coordinates(cJSON *object, const char *key, uint64_t number,
                             const uint32_t extent[3])
 {
@@ -44,7 +69,7 @@ static void add_writer(const struct printer *printer, cJSON *read, const struct 
     add_coordinates(object, "thread", writer->thread, shape->block);
     json_add_integer(object, "line", writer->line);
     if (writer->file)
-        json_add_text(object, "file", scratch_file_name(writer->file));
+        json_add_text(object, "file", title_of(printer, scratch_file_name(writer->file)));
     if (writer->launch != printer->request->thread.launch)
         json_add_integer(object, "launch", writer->launch);
 }
@@ -80,7 +105,7 @@ static void print_json_step(const struct printer *printer, struct moment moment,
     const struct location *location = moment_step(moment)->location;
     const char *file = trace_file_of(location);
     cJSON *step = cJSON_CreateObject();
-    json_add_text(step, "file", file ? file : path_name(printer->request->source_path));
+    json_add_text(step, "file", title_of(printer, file));
     json_add_integer(step, "line", location->line);
     cJSON *sets = cJSON_AddObjectToObject(step, "sets");
     cJSON *reads = cJSON_AddArrayToObject(step, "reads");
@@ -125,19 +150,17 @@ static void begin_text(const struct printer *printer, struct moment moment)
 /* Names the file when it is not the one of the step before. */
 static void turn_to_file(struct printer *printer, struct styled *out, const char *file)
 {
-    const char *path = printer->request->source_path;
     if (printer->printed && strcmp(file ? file : "", printer->file ? printer->file : "") == 0)
         return;
-    char *folder = path_folder(path);
-    char *other = file ? path_join(folder, file) : NULL;
+    char *path = trace_file_path(&printer->request->seeker.capture->report,
+                                 printer->request->source_path, file);
     free(printer->file);
     free(printer->source);
     printer->file = xstrdup(file);
-    printer->source = excerpt_read(other ? other : path);
+    printer->source = excerpt_read(path);
     if (printer->printed || file)
-        styled_say(out, 0, ROLE_FAINT, xasprintf("%s:", file ? file : path_name(path)));
-    free(other);
-    free(folder);
+        styled_say(out, 0, ROLE_FAINT, xasprintf("%s:", title_of(printer, file)));
+    free(path);
 }
 
 static void add_effect(const struct printer *printer, struct styled *out, struct moment moment,

@@ -108,15 +108,23 @@ static enum document_event restore_draft(struct document *document)
     return event;
 }
 
-enum document_event document_open(struct document *document, struct workspace *workspace,
-                                  const char *path)
+enum document_event document_open_to_read(struct document *document, const char *path)
 {
-    *document = (struct document){.workspace = workspace};
+    *document = (struct document){0};
     document->saved = read_text(path, &document->format);
     if (!document->saved)
         return DOCUMENT_FAILED;
     document->path = xstrdup(path);
     buffer_init(&document->buffer, document->saved);
+    return DOCUMENT_QUIET;
+}
+
+enum document_event document_open(struct document *document, struct workspace *workspace,
+                                  const char *path)
+{
+    if (document_open_to_read(document, path) == DOCUMENT_FAILED)
+        return DOCUMENT_FAILED;
+    document->workspace = workspace;
     return restore_draft(document);
 }
 

@@ -37,6 +37,8 @@ char *document_open_failure(const char *path);
 /* After DOCUMENT_FAILED there is nothing to close. */
 enum document_event document_open(struct document *document, struct workspace *workspace,
                                   const char *path);
+/* For a file that is only shown. It has no draft, and its buffer must not be changed. */
+enum document_event document_open_to_read(struct document *document, const char *path);
 /* Call document_sync_draft first, unless the unsaved text is unwanted. */
 void document_close(struct document *document);
 

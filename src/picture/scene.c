@@ -93,6 +93,8 @@ void scene_done(struct scene *scene)
 bool scene_holds(const struct scene *scene, const struct finding *finding)
 {
     const char *ours = scene->report->file;
+    if (scene->report->sources.count)
+        return !finding->file;
     return !finding->file || (ours && !strcmp(path_name(finding->file), path_name(ours)));
 }
 

@@ -1,4 +1,4 @@
-/* The file that the learner works on. Every way of changing the file ends in attempt_submit. */
+/* The files that the learner works on. Every way of changing one ends in attempt_submit. */
 #include "src/tui/attempt.h"
 
 #include "checker/base/alloc.h"
@@ -6,8 +6,7 @@
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/worker/worker.h"
-#include "src/view/highlight.h"
-#include "src/view/print.h"
+#include "src/course/handout.h"
 #include "src/workspace/watcher.h"
 
 #include <errno.h>
@@ -16,57 +15,88 @@
 
 enum { SYNC_DELAY_MS = 700 };
 
-static char *describe_failure(const struct attempt *attempt, const char *key)
+/* The learner's files stay in front of the staff's. */
+static struct open_file *add_file(struct attempt *attempt, const char *name, const char *path,
+                                  bool is_staff_file)
 {
-    return message(key, "file", attempt->path, "reason", strerror(errno), NULL);
+    (void)APPEND(attempt->files, attempt->file_count);
+    size_t at = attempt->file_count - 1;
+    for (; at > 0 && !is_staff_file && attempt->files[at - 1]->is_staff_file; at--)
+        attempt->files[at] = attempt->files[at - 1];
+    return attempt->files[at] = open_file_new(name, path, is_staff_file);
 }
 
-static void tell(struct tui *tui, enum document_event event)
+static void list_files(struct attempt *attempt, const struct lesson *lesson)
 {
-    static const struct {
-        const char *key;
-        enum role role;
-    } notices[DOCUMENT_FAILED + 1] = {
-        [DOCUMENT_RESTORED] = {"tui.draft-restored", ROLE_NOTE},
-        [DOCUMENT_UNSAVED_KEPT] = {"tui.unsaved-kept", ROLE_WARNING},
-        [DOCUMENT_OUTSIDE_KEPT] = {"tui.outside-kept", ROLE_WARNING},
-        [DOCUMENT_SAVED_AS_UTF8] = {"tui.saved-as-utf8", ROLE_WARNING},
-    };
-    const char *kept = tui->attempt->document.kept_path;
+    const struct handout *handout = &lesson->handout;
+    struct source_map answers = handout_answer_files(lesson, attempt->path);
 
-    tui->attempt->code.follows_cursor = true;
-    if (notices[event].key)
-        screen_notify(tui, notices[event].role,
-                      message(notices[event].key, "kept", kept ? kept : "", NULL));
+    for (size_t i = 0; i < answers.count; i++)
+        add_file(attempt, answers.items[i].name, answers.items[i].path, false);
+    source_map_done(&answers);
+    for (const char *const *name = handout->files; name && *name; name++) {
+        char *path = path_join(handout->folder, *name);
+        if (!words_has(handout->answers, *name))
+            add_file(attempt, *name, path, true);
+        free(path);
+    }
 }
 
-static void open_document(struct tui *tui)
+/* Opens each of the learner's files that is not open yet, which brings its draft back. */
+static void load_files(struct tui *tui)
 {
     struct attempt *attempt = tui->attempt;
+    char *error = NULL;
 
-    free(attempt->trouble);
-    attempt->trouble = NULL;
-    char *path = tui->program ? xstrdup(attempt->path)
-                              : workspace_prepare(tui->workspace, tui->lesson, &attempt->trouble);
-    if (!path)
-        return;
-    enum document_event event = document_open(&attempt->document, tui->workspace, path);
-    if (event == DOCUMENT_FAILED)
-        attempt->trouble = document_open_failure(attempt->path);
-    tell(tui, event);
-    free(path);
+    if (tui->lesson)
+        free(workspace_prepare(tui->workspace, tui->lesson, &error));
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        struct open_file *file = attempt->files[i];
+        if (file->is_staff_file || open_file_is_loaded(file))
+            continue;
+        open_file_load(tui, file);
+        /* Why the starter could not be copied says more than that the file is missing. */
+        if (error && !file_exists(file->path)) {
+            free(file->trouble);
+            file->trouble = xstrdup(error);
+        }
+    }
+    free(error);
+}
+
+static void watch_files(struct tui *tui)
+{
+    struct attempt *attempt = tui->attempt;
+    size_t length = strlen(attempt->path) - strlen(attempt->files[0]->name);
+    char *folder = length ? xstrndup(attempt->path, length) : xstrdup(".");
+
+    attempt->watcher = watcher_new(folder, NULL);
+    if (!attempt->watcher && !attempt->shown->trouble)
+        screen_notify(
+            tui, ROLE_WARNING,
+            message("tui.cannot-watch", "file", attempt->path, "reason", strerror(errno), NULL));
+    for (size_t i = 0; attempt->watcher && i < attempt->file_count; i++) {
+        if (!attempt->files[i]->is_staff_file)
+            watcher_add_file(attempt->watcher, attempt->files[i]->name,
+                             tui->program || tui->lesson->handout.folder);
+    }
+    free(folder);
 }
 
 void attempt_open(struct tui *tui)
 {
-    tui->attempt = xcalloc(1, sizeof *tui->attempt);
-    tui->attempt->path = tui->program ? xstrdup(tui->program->source_path)
-                                      : workspace_path(tui->workspace, tui->lesson);
-    open_document(tui);
-    /* Only now, so that copying the starter is not taken for a save. */
-    tui->attempt->watcher = watcher_new_for_file(tui->attempt->path, tui->program != NULL);
-    if (!tui->attempt->watcher && !tui->attempt->trouble)
-        screen_notify(tui, ROLE_WARNING, describe_failure(tui->attempt, "tui.cannot-watch"));
+    struct attempt *attempt = tui->attempt = xcalloc(1, sizeof *tui->attempt);
+
+    if (tui->program) {
+        attempt->path = xstrdup(tui->program->source_path);
+        add_file(attempt, path_name(attempt->path), attempt->path, false);
+    } else {
+        attempt->path = workspace_path(tui->workspace, tui->lesson);
+        list_files(attempt, tui->lesson);
+    }
+    attempt->shown = attempt->files[0];
+    load_files(tui);
+    watch_files(tui); /* only now, so that copying the starter is not taken for a save */
 }
 
 bool attempt_is_open(const struct tui *tui)
@@ -86,24 +116,24 @@ struct worker_job attempt_job(const struct tui *tui, enum backend backend)
     return job;
 }
 
-static bool keep_draft(struct tui *tui, bool (*store)(struct document *document))
+static bool keep_drafts(struct tui *tui, bool (*store)(struct document *document))
 {
-    struct attempt *attempt = tui->attempt;
+    bool all_kept = true;
 
-    if (attempt->trouble || store(&attempt->document))
-        return true;
-    screen_notify(tui, ROLE_ERROR, describe_failure(attempt, "tui.cannot-draft"));
-    return false;
+    for (size_t i = 0; i < tui->attempt->file_count; i++)
+        all_kept &= open_file_keep_draft(tui, tui->attempt->files[i], store);
+    return all_kept;
 }
 
 static void forget_report(struct attempt *attempt)
 {
     scene_done(&attempt->scene);
     report_done(&attempt->report);
-    attempt->report = (struct report){0};
-    free(attempt->judged_text);
-    attempt->judged_text = NULL;
     attempt->has_report = false;
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        free(attempt->files[i]->judged_text);
+        attempt->files[i]->judged_text = NULL;
+    }
 }
 
 static void discard(struct tui *tui)
@@ -112,11 +142,10 @@ static void discard(struct tui *tui)
 
     worker_cancel(tui->worker);
     forget_report(attempt);
-    if (!attempt->trouble)
-        document_close(&attempt->document);
     watcher_free(attempt->watcher);
-    free(attempt->submitted_text);
-    free(attempt->trouble);
+    for (size_t i = 0; i < attempt->file_count; i++)
+        open_file_free(attempt->files[i]);
+    free(attempt->files);
     free(attempt->path);
     free(attempt);
     tui->attempt = NULL;
@@ -125,44 +154,60 @@ static void discard(struct tui *tui)
 
 bool attempt_close(struct tui *tui)
 {
-    if (tui->attempt && keep_draft(tui, document_sync_draft))
+    if (tui->attempt && keep_drafts(tui, document_sync_draft))
         discard(tui);
     return !tui->attempt;
 }
 
 void attempt_rescue(struct tui *tui)
 {
-    const char *text = text_string(&tui->attempt->document.buffer.text);
-    char *folder = folder_make_for_rescue();
-    char *copy = folder ? path_join(folder, path_name(tui->attempt->path)) : NULL;
-    bool is_copied = copy && file_write(copy, text, strlen(text));
-    char *notice = message(is_copied ? "tui.rescued" : "tui.not-rescued", "file",
-                           tui->attempt->path, "copy", copy ? copy : "", NULL);
-    struct styled lines = {0}; /* unwrapped, to be copied from */
-
-    styled_say(&lines, 0, ROLE_WARNING, notice);
-    if (!is_copied)
-        highlight_source(&lines, text);
-    print_end(stderr, &lines);
-    if (folder && !is_copied)
-        folder_remove(folder);
-    free(copy);
-    free(folder);
+    for (size_t i = 0; i < tui->attempt->file_count; i++) {
+        const struct open_file *file = tui->attempt->files[i];
+        if (open_file_is_writable(file) && document_is_modified(&file->document))
+            open_file_rescue(file);
+    }
     discard(tui);
 }
 
-bool attempt_is_editable(struct tui *tui)
+struct open_file *attempt_find_file(const struct attempt *attempt, const char *name)
 {
-    if (tui->attempt->trouble)
-        open_document(tui);
-    if (tui->attempt->trouble)
-        screen_notify(tui, ROLE_ERROR, xstrdup(tui->attempt->trouble));
-    return !tui->attempt->trouble;
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        if (strcmp(attempt->files[i]->name, name) == 0)
+            return attempt->files[i];
+    }
+    return NULL;
+}
+
+bool attempt_show_file(struct tui *tui, struct open_file *file)
+{
+    if (file->is_staff_file)
+        open_file_reload(tui, file);
+    else if (!open_file_is_loaded(file))
+        load_files(tui);
+    if (file->trouble)
+        screen_notify(tui, ROLE_ERROR, xstrdup(file->trouble));
+    else
+        tui->attempt->shown = file;
+    return !file->trouble;
+}
+
+const char *attempt_shown_name(const struct attempt *attempt)
+{
+    return attempt->shown == attempt->files[0] ? NULL : attempt->shown->name;
+}
+
+bool attempt_may_change(struct tui *tui)
+{
+    const struct open_file *file = tui->attempt->shown;
+
+    if (file->is_staff_file)
+        screen_notify(tui, ROLE_NOTE, message("tui.files.read-only", "file", file->name, NULL));
+    return !file->is_staff_file;
 }
 
 void attempt_edited(struct tui *tui)
 {
-    tui->attempt->code.follows_cursor = true;
+    tui->attempt->shown->code.follows_cursor = true;
     tui->attempt->has_refused_to_quit = false;
     if (!tui->attempt->sync_due)
         tui->attempt->sync_due = clock_ms() + SYNC_DELAY_MS;
@@ -170,19 +215,11 @@ void attempt_edited(struct tui *tui)
 
 bool attempt_save(struct tui *tui)
 {
-    struct attempt *attempt = tui->attempt;
+    bool all_saved = true;
 
-    if (attempt->trouble)
-        return true;
-    bool writes = document_is_modified(&attempt->document);
-    enum document_event event = document_save(&attempt->document);
-    if (event == DOCUMENT_FAILED) {
-        screen_notify(tui, ROLE_ERROR, describe_failure(attempt, "tui.cannot-save"));
-        return false;
-    }
-    attempt->own_save |= writes;
-    tell(tui, event);
-    return true;
+    for (size_t i = 0; i < tui->attempt->file_count; i++)
+        all_saved &= open_file_save(tui, tui->attempt->files[i]);
+    return all_saved;
 }
 
 static void submit(struct tui *tui, bool timing)
@@ -190,8 +227,11 @@ static void submit(struct tui *tui, bool timing)
     struct attempt *attempt = tui->attempt;
     struct worker_job job = attempt_job(tui, tui->backend);
 
-    free(attempt->submitted_text);
-    attempt->submitted_text = xstrdup(attempt->document.saved);
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        struct open_file *file = attempt->files[i];
+        free(file->submitted_text);
+        file->submitted_text = xstrdup(file->document.saved);
+    }
     attempt->checking = true;
     attempt->timing = timing;
     if (timing)
@@ -222,22 +262,6 @@ bool attempt_is_checking(const struct tui *tui)
     return attempt_is_open(tui) && tui->attempt->checking;
 }
 
-/* True when the file's text is not what we last saw. */
-static bool reload(struct tui *tui)
-{
-    struct attempt *attempt = tui->attempt;
-
-    if (attempt->trouble) {
-        open_document(tui);
-        return true;
-    }
-    enum document_event event = document_refresh(&attempt->document);
-    if (event == DOCUMENT_FAILED)
-        screen_notify(tui, ROLE_ERROR, document_open_failure(attempt->path));
-    tell(tui, event);
-    return event != DOCUMENT_QUIET;
-}
-
 void attempt_reset(struct tui *tui)
 {
     char *kept = NULL, *error = NULL;
@@ -250,25 +274,39 @@ void attempt_reset(struct tui *tui)
     }
     attempt_cancel(tui);
     forget_report(tui->attempt);
-    tui->attempt->own_save |= reload(tui);
+    for (size_t i = 0; i < tui->attempt->file_count; i++) {
+        struct open_file *file = tui->attempt->files[i];
+        if (!file->is_staff_file)
+            file->own_save |= open_file_reload(tui, file);
+    }
     screen_notify(tui, ROLE_NOTE,
                   kept ? message("tui.reset-done", "kept", kept, NULL)
                        : message("tui.reset-nothing", NULL));
     free(kept);
 }
 
+static bool is_saved_as_judged(const struct open_file *file)
+{
+    return open_file_is_loaded(file) && file->judged_text &&
+           strcmp(file->judged_text, file->document.saved) == 0;
+}
+
 const struct scene *attempt_current_scene(const struct attempt *attempt)
 {
-    bool current = attempt->judged_text && !attempt->trouble &&
-                   strcmp(attempt->judged_text, attempt->document.saved) == 0;
+    bool current =
+        attempt->shown->is_staff_file ? attempt->has_report : is_saved_as_judged(attempt->shown);
     return current ? &attempt->scene : NULL;
 }
 
 bool attempt_is_judged(const struct attempt *attempt)
 {
-    if (attempt->trouble)
-        return attempt->has_report;
-    return attempt_current_scene(attempt) && !document_is_modified(&attempt->document);
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        const struct open_file *file = attempt->files[i];
+        if (open_file_is_writable(file) &&
+            (!is_saved_as_judged(file) || document_is_modified(&file->document)))
+            return false;
+    }
+    return attempt->has_report;
 }
 
 bool attempt_has_passed(const struct tui *tui)
@@ -280,16 +318,16 @@ bool attempt_has_passed(const struct tui *tui)
 static bool notice_saves(struct tui *tui)
 {
     struct attempt *attempt = tui->attempt;
-    bool saved = false, from_outside = false;
+    bool from_outside = false;
 
     for (const char *name; attempt->watcher && (name = watcher_next(attempt->watcher));) {
-        bool is_header = strcmp(name, path_name(attempt->path)) != 0;
-        saved |= !is_header;
-        from_outside |= is_header;
-    }
-    if (saved) {
-        from_outside |= reload(tui) || !attempt->own_save;
-        attempt->own_save = false;
+        struct open_file *file = attempt_find_file(attempt, name);
+        if (!file) {
+            from_outside = true; /* a header of the learner's that is not open */
+        } else if (!file->is_staff_file) {
+            from_outside |= open_file_reload(tui, file) || !file->own_save;
+            file->own_save = false;
+        }
     }
     if (from_outside)
         attempt_submit(tui);
@@ -310,6 +348,24 @@ static void record_verdict(struct tui *tui)
         submit(tui, true);
 }
 
+/* The check has found the headers that the learner added to the handout. */
+static void add_own_headers(struct tui *tui)
+{
+    struct attempt *attempt = tui->attempt;
+
+    for (size_t i = 0; i < attempt->report.sources.count; i++) {
+        const struct mapped_source *source = &attempt->report.sources.items[i];
+        if (attempt_find_file(attempt, source->name) ||
+            words_has(tui->lesson->handout.files, source->name))
+            continue;
+        struct open_file *file = add_file(attempt, source->name, source->path, false);
+        open_file_load(tui, file);
+        file->judged_text = xstrdup(file->document.saved);
+        if (attempt->watcher)
+            watcher_add_file(attempt->watcher, file->name, false);
+    }
+}
+
 static void take_report(struct tui *tui, const struct report *report)
 {
     struct attempt *attempt = tui->attempt;
@@ -318,9 +374,13 @@ static void take_report(struct tui *tui, const struct report *report)
     attempt->report = *report;
     attempt->has_report = true;
     attempt->checking = false;
-    attempt->judged_text = attempt->submitted_text;
-    attempt->submitted_text = NULL;
-    scene_init(&attempt->scene, &attempt->report, attempt->judged_text, tui->lesson);
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        struct open_file *file = attempt->files[i];
+        file->judged_text = file->submitted_text;
+        file->submitted_text = NULL;
+    }
+    add_own_headers(tui);
+    scene_init(&attempt->scene, &attempt->report, attempt->files[0]->judged_text, tui->lesson);
     scene_read_headers(&attempt->scene, attempt->path);
     scene_remember(&attempt->scene, attempt->path);
     attempt->task.visited_finding = false;
@@ -334,7 +394,7 @@ static void tend_draft(struct tui *tui)
 {
     bool is_due = clock_ms() >= tui->attempt->sync_due;
 
-    if (!keep_draft(tui, is_due ? document_sync_draft : document_note_draft) || is_due)
+    if (!keep_drafts(tui, is_due ? document_sync_draft : document_note_draft) || is_due)
         tui->attempt->sync_due = 0;
 }
 

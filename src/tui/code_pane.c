@@ -2,7 +2,6 @@
 #include "src/tui/code_pane.h"
 
 #include "checker/base/alloc.h"
-#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/utf8.h"
 #include "src/editor/motion.h"
@@ -19,6 +18,7 @@ struct view {
     const struct code_pane *pane;
     const struct buffer *buffer;
     const struct scene *scene; /* NULL when there is none for this text */
+    const char *file;          /* as a finding names it */
     unsigned char *roles;
     enum metric metric;
     uint64_t highest_cost;
@@ -28,9 +28,9 @@ struct view {
 
 static enum metric shown_metric(struct attempt *attempt)
 {
-    struct code_pane *pane = &attempt->code;
+    struct code_pane *pane = &attempt->shown->code;
 
-    if (!attempt->has_report || attempt->report.launches.count == 0)
+    if (!attempt->has_report || attempt->report.launches.count == 0 || attempt_shown_name(attempt))
         return METRIC_NONE;
     if (!pane->metric_chosen) {
         pane->metric = 0;
@@ -42,10 +42,11 @@ static enum metric shown_metric(struct attempt *attempt)
 
 static void draw_title(const struct attempt *attempt, const struct view *view, struct rect row)
 {
-    const char *name = path_name(attempt->path);
-    char *title = document_is_modified(&attempt->document)
-                      ? message("tui.code.unsaved", "file", name, NULL)
-                      : xstrdup(name);
+    const struct open_file *file = attempt->shown;
+    const char *key = document_is_modified(&file->document) ? "tui.code.unsaved" : NULL;
+    if (file->is_staff_file)
+        key = "tui.code.read-only";
+    char *title = key ? message(key, "file", file->name, NULL) : xstrdup(file->name);
     char *aside = view->metric == METRIC_NONE ? NULL
                                               : message("tui.code.gutter", "metric",
                                                         line_notes_metric_name(view->metric), NULL);
@@ -71,7 +72,8 @@ static void add_cost(struct styled_line *gutter, const struct view *view, unsign
 static struct styled_line make_gutter(const struct view *view, size_t line)
 {
     unsigned label = view->buffer->lines[line].label;
-    const struct finding *finding = view->scene ? line_notes_finding(view->scene, label) : NULL;
+    const struct finding *finding =
+        view->scene ? line_notes_finding(view->scene, view->file, label) : NULL;
     bool current = view->editing && line == buffer_line_at(view->buffer, view->buffer->cursor);
     enum role role = current ? ROLE_STRONG : ROLE_FAINT;
     const char *mark = " ";
@@ -165,12 +167,13 @@ static void show_cursor(const struct code_pane *pane, const struct buffer *buffe
 void code_pane_draw(struct tui *tui, struct rect area, bool editing)
 {
     struct attempt *attempt = tui->attempt;
-    struct code_pane *pane = &attempt->code;
-    const struct buffer *buffer = &attempt->document.buffer;
+    struct code_pane *pane = &attempt->shown->code;
+    const struct buffer *buffer = &attempt->shown->document.buffer;
     struct view view = {
         .pane = pane,
         .buffer = buffer,
         .scene = attempt_current_scene(attempt),
+        .file = attempt_shown_name(attempt),
         .roles = highlight_roles(text_string(&buffer->text)),
         .metric = shown_metric(attempt),
         .digits = buffer->line_count < 100 ? 2 : snprintf(NULL, 0, "%zu", buffer->line_count),

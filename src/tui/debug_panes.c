@@ -4,7 +4,6 @@
 #include "src/tui/debug_panes.h"
 
 #include "checker/base/alloc.h"
-#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "src/debug/step_view.h"
 #include "src/tui/frame.h"
@@ -29,9 +28,12 @@ static void end_pane(struct rect area, struct styled *lines)
 
 static void draw_source(struct debug_session *session, struct rect area)
 {
-    const char *file = session_source(session)->name, *case_name = session->capture.case_name;
-    char *title = case_name && !file ? message("debug.trace.case", "name", case_name, NULL)
-                                     : xstrdup(file ? file : path_name(session->source_path));
+    const struct source_file *file = session_source(session);
+    const char *case_name = session->capture.case_name;
+    /* Of a lesson's only file, the name would say nothing new. */
+    bool is_only_file = !file->name && !session->capture.report.sources.count;
+    char *title = case_name && is_only_file ? message("debug.trace.case", "name", case_name, NULL)
+                                            : xstrdup(file->title);
     struct styled lines = begin_pane(&area, ROLE_STRONG, title, message_text("debug.keys.run"));
     step_view_source(&lines, session, (size_t)area.height);
     end_pane(area, &lines);

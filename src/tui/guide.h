@@ -23,4 +23,7 @@ void case_screen_open(struct tui *tui);
 void demo_screen_open(struct tui *tui);
 bool demo_screen_is_offered(const struct tui *tui);
 
+void files_screen_open(struct tui *tui);
+bool files_screen_is_offered(const struct tui *tui);
+
 #endif

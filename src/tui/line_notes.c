@@ -6,14 +6,17 @@
 #include "src/view/report_view.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-const struct finding *line_notes_finding(const struct scene *scene, unsigned line)
+const struct finding *line_notes_finding(const struct scene *scene, const char *file, unsigned line)
 {
     const struct finding *warning = NULL;
 
     for (size_t i = 0; line > 0 && i < scene->report->findings.count; i++) {
         const struct finding *finding = &scene->report->findings.items[i];
-        if (!scene_holds(scene, finding) || (finding->line != line && finding->other_line != line))
+        bool is_in_file =
+            file ? finding->file && strcmp(finding->file, file) == 0 : scene_holds(scene, finding);
+        if (!is_in_file || (finding->line != line && finding->other_line != line))
             continue;
         if (finding->severity == SEVERITY_ERROR)
             return finding;
@@ -41,14 +44,15 @@ char *line_notes_figure(uint64_t cost)
     return xasprintf("%.*f%c", scaled < 9.95, scaled, *unit);
 }
 
-void line_notes_describe(struct styled_line *out, const struct scene *scene, unsigned line)
+void line_notes_describe(struct styled_line *out, const struct scene *scene, const char *file,
+                         unsigned line)
 {
-    const struct finding *finding = line_notes_finding(scene, line);
+    const struct finding *finding = line_notes_finding(scene, file, line);
 
     if (finding)
         styled_line_addf(out, finding->severity == SEVERITY_ERROR ? ROLE_ERROR : ROLE_WARNING,
                          "%s  ", report_view_kind_title(finding->kind));
-    for (enum metric metric = 0; metric < METRIC_NONE; metric++) {
+    for (enum metric metric = 0; !file && metric < METRIC_NONE; metric++) {
         uint64_t cost = scene_cost(scene, line, metric);
         if (cost == 0)
             continue;

@@ -46,11 +46,11 @@ void own_editor_run(struct tui *tui)
         screen_notify(tui, ROLE_WARNING, message("tui.no-editor", NULL));
         return;
     }
-    if (!attempt_save(tui))
+    if (!attempt_may_change(tui) || !attempt_save(tui))
         return;
-    tui->attempt->own_save = false;
+    tui->attempt->shown->own_save = false;
     terminal_leave();
-    int status = run_shell(command, tui->attempt->path);
+    int status = run_shell(command, tui->attempt->shown->path);
     terminal_return();
     if (status != 0)
         screen_notify(tui, ROLE_WARNING,

@@ -20,10 +20,10 @@ void panes_draw(struct tui *tui, struct rect area, bool editing)
     /* A program has no task to read, so its code takes the room until there are results. */
     bool shows_code = wide || editing || (tui->program && !tui->attempt->has_report);
 
-    tui->attempt->code.area = (struct rect){0};
+    tui->attempt->shown->code.area = (struct rect){0};
     if (wide || !editing)
         rect_cut_top(&area, 1);
-    if (tui->attempt->trouble || !shows_code) {
+    if (tui->attempt->shown->trouble || !shows_code) {
         task_pane_draw(tui, area, false);
     } else if (wide) {
         task_pane_draw(tui, rect_cut_left(&area, task_columns(area.width)), true);
@@ -37,7 +37,7 @@ void panes_draw(struct tui *tui, struct rect area, bool editing)
 
 void panes_wheel(struct tui *tui)
 {
-    struct code_pane *code = &tui->attempt->code;
+    struct code_pane *code = &tui->attempt->shown->code;
 
     if (rect_contains(code->area, tui->input.x, tui->input.y)) {
         code->follows_cursor = false;
@@ -55,7 +55,7 @@ void panes_switch_part(struct tui *tui)
 
 void panes_next_metric(struct tui *tui)
 {
-    struct code_pane *code = &tui->attempt->code;
+    struct code_pane *code = &tui->attempt->shown->code;
     const struct costs *untaught = tui->lesson ? &tui->lesson->untaught : &(struct costs){0};
 
     do
@@ -66,13 +66,13 @@ void panes_next_metric(struct tui *tui)
 
 static void move_to_label(struct attempt *attempt, unsigned label)
 {
-    struct buffer *buffer = &attempt->document.buffer;
+    struct buffer *buffer = &attempt->shown->document.buffer;
 
     for (size_t line = 0; label > 0 && line < buffer->line_count; line++) {
         if (buffer->lines[line].label == label)
             buffer_select(buffer, buffer_indent_end(buffer, line), buffer_indent_end(buffer, line));
     }
-    attempt->code.follows_cursor = true;
+    attempt->shown->code.follows_cursor = true;
 }
 
 void panes_next_finding(struct tui *tui)
@@ -89,7 +89,11 @@ void panes_next_finding(struct tui *tui)
     task->visited_finding = true;
     task_pane_reveal(task, PART_FINDING);
     const struct finding *finding = &findings->items[task->finding];
-    if (attempt_current_scene(attempt) && scene_holds(&attempt->scene, finding))
+    struct open_file *file = scene_holds(&attempt->scene, finding)
+                                 ? attempt->files[0]
+                                 : attempt_find_file(attempt, finding->file);
+    if (file && finding->line && !file->trouble && attempt_show_file(tui, file) &&
+        attempt_current_scene(attempt))
         move_to_label(attempt, finding->line);
 }
 

@@ -167,13 +167,15 @@ static void erase(struct tui *tui)
 static void ask_model(const struct tui *tui)
 {
     const struct attempt *attempt = attempt_is_open(tui) ? tui->attempt : NULL;
-    char *request = prompt_request(&(struct prompt){
-        .question = session.question,
-        .course = tui->course,
-        .answer = &session.answer,
-        .lesson = tui->lesson,
-        .code = attempt && !attempt->trouble ? text_string(&attempt->document.buffer.text) : NULL,
-        .report = attempt && attempt->has_report ? &attempt->report : NULL});
+    char *request = prompt_request(
+        &(struct prompt){.question = session.question,
+                         .course = tui->course,
+                         .answer = &session.answer,
+                         .lesson = tui->lesson,
+                         .code = attempt && !attempt->files[0]->trouble
+                                     ? text_string(&attempt->files[0]->document.buffer.text)
+                                     : NULL,
+                         .report = attempt && attempt->has_report ? &attempt->report : NULL});
 
     reply_start(&session.reply, request);
     free(request);

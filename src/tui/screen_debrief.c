@@ -29,7 +29,7 @@ static void compose_debrief(struct tui *tui, struct styled *out)
         return;
     }
     debrief_add_counters(out, &tui->attempt->scene, model->report);
-    debrief_add_diff(out, &tui->attempt->scene, lesson->solution_path);
+    debrief_add_diff(out, &tui->attempt->scene, lesson);
 }
 
 static const struct screen debrief_screen = {.keys = {keys_back, keys_scroll, keys_common},

@@ -23,7 +23,7 @@ static bool dragging;
 static struct buffer *working_buffer(struct tui *tui)
 {
     attempt_edited(tui);
-    return &tui->attempt->document.buffer;
+    return &tui->attempt->shown->document.buffer;
 }
 
 static void draw_editor(struct tui *tui, struct rect area)
@@ -33,7 +33,7 @@ static void draw_editor(struct tui *tui, struct rect area)
 
 static void show_status(struct tui *tui, struct styled_line *out)
 {
-    const struct buffer *buffer = &tui->attempt->document.buffer;
+    const struct buffer *buffer = &tui->attempt->shown->document.buffer;
     const struct scene *scene = attempt_current_scene(tui->attempt);
     size_t line = buffer_line_at(buffer, buffer->cursor);
 
@@ -42,11 +42,14 @@ static void show_status(struct tui *tui, struct styled_line *out)
     if (attempt_has_passed(tui))
         styled_line_addf(out, ROLE_PASS, "%s  ", message_text("tui.editor.passed"));
     if (scene)
-        line_notes_describe(out, scene, buffer->lines[line].label);
+        line_notes_describe(out, scene, attempt_shown_name(tui->attempt),
+                            buffer->lines[line].label);
 }
 
 static void type_text(struct tui *tui, const char *text)
 {
+    if (!attempt_may_change(tui))
+        return;
     if (tui->input.key == INPUT_PASTE)
         edit_paste(working_buffer(tui), text);
     else
@@ -79,23 +82,23 @@ static void move_across(struct tui *tui)
     int key = tui->input.key % WITH_SHIFT, lines = 1;
 
     if (key == INPUT_PAGE_UP || key == INPUT_PAGE_DOWN)
-        lines = tui->attempt->code.pager.area.height;
+        lines = tui->attempt->shown->code.pager.area.height;
     motion_move_lines(working_buffer(tui), key == INPUT_UP || key == INPUT_PAGE_UP ? -lines : lines,
                       tui->input.key & WITH_SHIFT);
 }
 
 static void point(struct tui *tui)
 {
-    const struct code_pane *pane = &tui->attempt->code;
+    const struct code_pane *pane = &tui->attempt->shown->code;
     bool pressed = tui->input.key == INPUT_PRESS, was_dragging = dragging;
 
     dragging = pressed && rect_contains(pane->area, tui->input.x, tui->input.y);
     if (pressed ? !dragging : !was_dragging)
         return;
-    struct buffer *buffer = &tui->attempt->document.buffer;
+    struct buffer *buffer = &tui->attempt->shown->document.buffer;
     size_t offset = code_pane_offset(pane, buffer, tui->input.x, tui->input.y);
     buffer_select(buffer, pressed ? offset : buffer->anchor, offset);
-    tui->attempt->code.follows_cursor = false; /* the text must not move under the pointer */
+    tui->attempt->shown->code.follows_cursor = false; /* the text must not move under the pointer */
 }
 
 static void erase(struct tui *tui)
@@ -180,9 +183,19 @@ static bool can_read_more(const struct tui *tui)
     return pager->line_count > pager->area.height;
 }
 
+static bool is_writable(const struct tui *tui)
+{
+    return !tui->attempt->shown->is_staff_file;
+}
+
 static const struct binding check_keys[] = {
     {{CONTROL('s'), FUNCTION_KEY(5)}, attempt_check, "tui.help.check", "tui.key.save", NULL},
     {{INPUT_ESCAPE}, screen_pop, "tui.help.leave", "tui.key.back", NULL},
+    {{FUNCTION_KEY(7), CONTROL(']')},
+     files_screen_open,
+     "tui.help.files",
+     "tui.key.files",
+     files_screen_is_offered},
     {{CONTROL('k')}, attempt_cancel, "tui.help.stop", "tui.key.stop", attempt_is_checking},
     {{CONTROL('n'), CONTROL('p'), FUNCTION_KEY(8)},
      panes_next_finding,
@@ -217,22 +230,22 @@ static const struct binding check_keys[] = {
 };
 
 static const struct binding change_keys[] = {
-    {{CONTROL('z')}, undo, "tui.help.undo", "tui.key.undo", NULL},
-    {{CONTROL('y')}, redo, "tui.help.redo", "tui.key.redo", NULL},
+    {{CONTROL('z')}, undo, "tui.help.undo", "tui.key.undo", is_writable},
+    {{CONTROL('y')}, redo, "tui.help.redo", "tui.key.redo", is_writable},
     {{CONTROL('f')}, search_begin, "tui.help.find", "tui.key.find", NULL},
     {{FUNCTION_KEY(3), FUNCTION_KEY(3) | WITH_SHIFT},
      search_again,
      "tui.help.find-again",
      NULL,
      NULL},
-    {{CONTROL('x')}, take_to_clipboard, "tui.help.cut", "tui.key.cut", NULL},
+    {{CONTROL('x')}, take_to_clipboard, "tui.help.cut", "tui.key.cut", is_writable},
     {{CONTROL('c')}, take_to_clipboard, "tui.help.copy", "tui.key.copy", NULL},
-    {{CONTROL('v')}, paste, "tui.help.paste", "tui.key.paste", NULL},
+    {{CONTROL('v')}, paste, "tui.help.paste", "tui.key.paste", is_writable},
     {{CONTROL('a')}, select_all, "tui.help.select-all", NULL, NULL},
-    {{INPUT_TAB, INPUT_TAB | WITH_SHIFT}, shift_indent, "tui.help.indent", NULL, NULL},
-    {{CONTROL('w'), INPUT_DELETE | WITH_CONTROL}, erase, "tui.help.erase-word", NULL, NULL},
-    {{INPUT_BACKSPACE, INPUT_DELETE}, erase, NULL, NULL, NULL},
-    {{INPUT_ENTER}, break_line, NULL, NULL, NULL},
+    {{INPUT_TAB, INPUT_TAB | WITH_SHIFT}, shift_indent, "tui.help.indent", NULL, is_writable},
+    {{CONTROL('w'), INPUT_DELETE | WITH_CONTROL}, erase, "tui.help.erase-word", NULL, is_writable},
+    {{INPUT_BACKSPACE, INPUT_DELETE}, erase, NULL, NULL, is_writable},
+    {{INPUT_ENTER}, break_line, NULL, NULL, is_writable},
     {.run = NULL},
 };
 

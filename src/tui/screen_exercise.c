@@ -24,7 +24,7 @@ static void show_status(struct tui *tui, struct styled_line *out)
 
 static void edit(struct tui *tui)
 {
-    if (attempt_is_editable(tui))
+    if (attempt_show_file(tui, tui->attempt->shown))
         screen_push(tui, &editor_screen);
 }
 
@@ -69,6 +69,11 @@ static const struct binding exercise_keys[] = {
      attempt_is_checking},
     {{INPUT_ENTER}, flow_next, NULL, "tui.key.summary", attempt_has_passed},
     {{'e', INPUT_ENTER}, edit, "tui.help.edit", "tui.key.edit", NULL},
+    {{'o', FUNCTION_KEY(7)},
+     files_screen_open,
+     "tui.help.files",
+     "tui.key.files",
+     files_screen_is_offered},
     {{'w', CONTROL('e')},
      tutor_screen_open,
      "guide.help.why",

@@ -144,10 +144,10 @@ void pictures_open(struct tui *tui, struct scene *(*find_scene)(struct tui *tui)
 void pictures_open_for_attempt(struct tui *tui)
 {
     const struct attempt *attempt = tui->attempt;
-    const struct buffer *buffer = &attempt->document.buffer;
+    const struct buffer *buffer = &attempt->shown->document.buffer;
     const struct finding_list *findings = &attempt->report.findings;
     bool has_chosen = attempt->task.visited_finding && attempt->task.finding < findings->count;
-    unsigned line = attempt_current_scene(attempt)
+    unsigned line = attempt_current_scene(attempt) && !attempt_shown_name(attempt)
                         ? buffer->lines[buffer_line_at(buffer, buffer->cursor)].label
                         : 0;
 

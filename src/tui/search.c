@@ -14,16 +14,16 @@ static bool found;
 
 static void find(struct tui *tui, size_t skip, bool backwards)
 {
-    struct buffer *buffer = &tui->attempt->document.buffer;
+    struct buffer *buffer = &tui->attempt->shown->document.buffer;
 
     found =
         motion_find(buffer, text_string(&query), buffer_selection_start(buffer) + skip, backwards);
-    tui->attempt->code.follows_cursor = true;
+    tui->attempt->shown->code.follows_cursor = true;
 }
 
 void search_again(struct tui *tui)
 {
-    const struct buffer *buffer = &tui->attempt->document.buffer;
+    const struct buffer *buffer = &tui->attempt->shown->document.buffer;
     bool backwards = tui->input.key & WITH_SHIFT || tui->input.key == INPUT_UP;
 
     find(tui, !backwards && buffer->anchor != buffer->cursor, backwards);

@@ -56,9 +56,9 @@ static void add_report(struct page *page, const struct tui *tui)
     struct report_view view = {.report = &attempt->report, .untaught = attempt->scene.untaught};
     struct styled *out = &page->lines;
 
-    if (!page->code_shown) {
+    if (!page->code_shown || attempt_shown_name(attempt)) {
         view.source_path = attempt->path;
-        view.source_text = attempt->judged_text;
+        view.source_text = attempt->files[0]->judged_text;
     }
     add_verdict(out, &view);
     report_view_timing(out, &view);
@@ -79,12 +79,17 @@ static const char *staleness(const struct attempt *attempt)
     return attempt_is_judged(attempt) ? NULL : message_text("tui.task.stale");
 }
 
-static void add_file(struct page *page, const struct attempt *attempt, const char *key)
+static void add_files(struct page *page, const struct attempt *attempt, const char *key)
 {
-    if (attempt->trouble)
-        styled_paragraph(&page->lines, 0, ROLE_ERROR, attempt->trouble);
-    else
-        styled_say(&page->lines, 0, ROLE_FAINT, message(key, "file", attempt->path, NULL));
+    for (size_t i = 0; i < attempt->file_count && !attempt->files[i]->is_staff_file; i++) {
+        const struct open_file *file = attempt->files[i];
+        if (file->trouble)
+            styled_paragraph(&page->lines, 0, ROLE_ERROR, file->trouble);
+        else if (i == 0)
+            styled_say(&page->lines, 0, ROLE_FAINT, message(key, "file", file->path, NULL));
+        else
+            styled_paragraph(&page->lines, 0, ROLE_FAINT, file->path);
+    }
 }
 
 static void add_task(struct page *page, const struct tui *tui)
@@ -92,14 +97,14 @@ static void add_task(struct page *page, const struct tui *tui)
     begin_part(page, PART_TASK, message_text("tui.task.title"), NULL);
     markdown_render(&page->lines, tui->lesson->task);
     styled_gap(&page->lines);
-    add_file(page, tui->attempt, "tui.task.file");
+    add_files(page, tui->attempt, tui->lesson->handout.folder ? "tui.task.files" : "tui.task.file");
     add_hints(page, tui);
 }
 
 static void add_program(struct page *page, const struct tui *tui)
 {
     begin_part(page, PART_TASK, message_text("tui.program.title"), NULL);
-    add_file(page, tui->attempt, "tui.program.file");
+    add_files(page, tui->attempt, "tui.program.file");
     if (tui->course->lesson_count == 0)
         styled_say(&page->lines, 0, ROLE_WARNING,
                    message("tui.program.no-lessons", "folder", tui->course->folder, NULL));

@@ -4,6 +4,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
+#include "src/course/handout.h"
 #include "src/tutor/diff.h"
 #include "src/view/columns.h"
 #include "src/view/excerpt.h"
@@ -133,17 +134,40 @@ void debrief_add_counters(struct styled *out, const struct scene *own, const str
                  message(is_ahead ? "debrief.ahead" : "debrief.level", NULL));
 }
 
-void debrief_add_diff(struct styled *out, const struct scene *own, const char *solution_path)
+/* Says whether the two could be compared. */
+static bool add_file_diff(struct styled *diff, const char *own, const struct mapped_source *model,
+                          bool with_name)
 {
-    char *solution = excerpt_read(solution_path);
-    struct styled diff = styled_like(out);
+    char *solution = own ? excerpt_read(model->path) : NULL;
+    struct styled lines = styled_like(diff);
+    if (!solution)
+        return false;
+    if (diff_add(&lines, own, solution) && with_name)
+        styled_paragraph(diff, 0, ROLE_STRONG, model->name);
+    styled_move(diff, &lines);
+    free(solution);
+    return true;
+}
 
-    if (solution && own->source) {
-        bool differs = diff_add(&diff, own->source, solution);
+void debrief_add_diff(struct styled *out, const struct scene *own, const struct lesson *lesson)
+{
+    struct source_map files = handout_solution_files(lesson);
+    struct styled diff = styled_like(out);
+    bool is_compared = false;
+
+    for (size_t i = 0; i < files.count; i++) {
+        const struct mapped_source *other =
+            i ? source_map_named(&own->report->sources, files.items[i].name) : NULL;
+        char *text = other ? excerpt_read(other->path) : NULL;
+        is_compared |=
+            add_file_diff(&diff, i ? text : own->source, &files.items[i], files.count > 1);
+        free(text);
+    }
+    if (is_compared) {
         styled_gap(out);
-        styled_say(out, 0, differs ? ROLE_HEADING : ROLE_PLAIN,
-                   message(differs ? "debrief.diff" : "debrief.no-diff", NULL));
+        styled_say(out, 0, diff.count ? ROLE_HEADING : ROLE_PLAIN,
+                   message(diff.count ? "debrief.diff" : "debrief.no-diff", NULL));
     }
     styled_move(out, &diff);
-    free(solution);
+    source_map_done(&files);
 }

@@ -7,6 +7,6 @@
 
 /* `model` is the report on the model answer, from the same cases. */
 void debrief_add_counters(struct styled *out, const struct scene *own, const struct report *model);
-void debrief_add_diff(struct styled *out, const struct scene *own, const char *solution_path);
+void debrief_add_diff(struct styled *out, const struct scene *own, const struct lesson *lesson);
 
 #endif

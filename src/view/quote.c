@@ -27,9 +27,11 @@ char *quote_source_of(const struct report_view *view, const char *file)
     if (!file || (view->report->file && strcmp(file, view->report->file) == 0)) {
         if (view->source_text)
             return xstrdup(view->source_text);
-        return view->source_path ? excerpt_read(view->source_path) : NULL;
+        const struct source_map *map = &view->report->sources;
+        return view->source_path ? excerpt_read(map->count ? map->items->path : view->source_path)
+                                 : NULL;
     }
-    const struct mapped_source *mapped = source_map_find(&view->report->sources, file);
+    const struct mapped_source *mapped = source_map_named(&view->report->sources, file);
     if (mapped)
         return excerpt_read(mapped->path);
     /* `#line` lets the code under test name any file, so only its own folder is looked in. */

@@ -25,10 +25,19 @@ struct watched_file {
     bool to_tell;
 };
 
-struct watcher {
-    char *folder, *suffix;
+/* Which files of one folder are watched. */
+struct rule {
+    char *subfolder; /* "" for the watcher's own folder */
+    char *suffix;
     bool is_of_one_file; /* then `suffix` is its whole name */
     bool with_headers;   /* those beside that one file */
+    int watch;           /* inotify's number for the folder */
+};
+
+struct watcher {
+    char *folder;
+    struct rule *rules;
+    size_t rule_count;
     int epoll, inotify, timer;
     struct watched_file *files;
     size_t count;
@@ -39,22 +48,27 @@ static bool is_header(const char *name)
     return fnmatch("*.@(h|hh|hpp|hxx|cuh|inl|inc)", name, FNM_EXTMATCH | FNM_PERIOD) == 0;
 }
 
-static bool is_watched(const struct watcher *watcher, const char *name)
+static bool is_watched(const struct rule *rule, const char *name)
 {
-    if (watcher->is_of_one_file)
-        return strcmp(name, watcher->suffix) == 0 || (watcher->with_headers && is_header(name));
-    return name[0] != '.' && path_has_suffix(name, watcher->suffix);
+    if (rule->is_of_one_file)
+        return strcmp(name, rule->suffix) == 0 || (rule->with_headers && is_header(name));
+    return name[0] != '.' && path_has_suffix(name, rule->suffix);
 }
 
-static struct watched_file *file_named(struct watcher *watcher, const char *name)
+static struct watched_file *file_named(struct watcher *watcher, const struct rule *rule,
+                                       const char *name)
 {
-    if (!is_watched(watcher, name))
+    if (!is_watched(rule, name))
         return NULL;
-    for (size_t i = 0; i < watcher->count; i++)
-        if (strcmp(watcher->files[i].name, name) == 0)
+    char *relative = path_join(rule->subfolder, name);
+    for (size_t i = 0; i < watcher->count; i++) {
+        if (strcmp(watcher->files[i].name, relative) == 0) {
+            free(relative);
             return &watcher->files[i];
+        }
+    }
     struct watched_file *file = APPEND(watcher->files, watcher->count);
-    file->name = xstrdup(name);
+    file->name = relative;
     return file;
 }
 
@@ -83,18 +97,39 @@ static void compare_file(const struct watcher *watcher, struct watched_file *fil
     free(path);
 }
 
-static void scan(struct watcher *watcher)
+static void scan_rule(struct watcher *watcher, struct rule *rule)
 {
-    /* Asked anew each time, in case the folder was replaced. */
-    inotify_add_watch(watcher->inotify, watcher->folder, IN_CLOSE_WRITE | IN_MOVED_TO);
-    char **names = folder_list(watcher->folder);
+    char *folder = path_join(watcher->folder, rule->subfolder);
+    /* Asked anew each time, in case the folder was made or replaced. */
+    rule->watch = inotify_add_watch(watcher->inotify, folder, IN_CLOSE_WRITE | IN_MOVED_TO);
+    char **names = folder_list(folder);
     for (char **name = names; name && *name; name++) {
-        struct watched_file *file = file_named(watcher, *name);
+        struct watched_file *file = file_named(watcher, rule, *name);
         if (file)
             compare_file(watcher, file);
     }
     folder_list_free(names);
+    free(folder);
+}
+
+static void scan(struct watcher *watcher)
+{
+    for (size_t i = 0; i < watcher->rule_count; i++)
+        scan_rule(watcher, &watcher->rules[i]);
     set_timer(watcher, RESCAN_MS);
+}
+
+static void note_event(struct watcher *watcher, const struct inotify_event *event)
+{
+    for (size_t i = 0; event->len && i < watcher->rule_count; i++) {
+        const struct rule *rule = &watcher->rules[i];
+        struct watched_file *file =
+            rule->watch == event->wd ? file_named(watcher, rule, event->name) : NULL;
+        if (file) {
+            file->written = true;
+            set_timer(watcher, SETTLE_MS);
+        }
+    }
 }
 
 static void read_events(struct watcher *watcher)
@@ -103,11 +138,7 @@ static void read_events(struct watcher *watcher)
     for (ssize_t length; (length = read(watcher->inotify, events, sizeof events)) > 0;) {
         for (const char *at = events; at < events + length;) {
             const struct inotify_event *event = (const struct inotify_event *)at;
-            struct watched_file *file = event->len ? file_named(watcher, event->name) : NULL;
-            if (file) {
-                file->written = true;
-                set_timer(watcher, SETTLE_MS);
-            }
+            note_event(watcher, event);
             at += sizeof *event + event->len;
         }
     }
@@ -119,14 +150,21 @@ static bool listen_to(const struct watcher *watcher, int descriptor)
     return descriptor >= 0 && epoll_ctl(watcher->epoll, EPOLL_CTL_ADD, descriptor, &readable) == 0;
 }
 
-static struct watcher *start(const char *folder, const char *suffix, bool is_of_one_file,
-                             bool with_headers)
+/* The files that are there already are not told as saved. */
+static void add_rule(struct watcher *watcher, struct rule rule)
+{
+    size_t known = watcher->count;
+    struct rule *added = APPEND(watcher->rules, watcher->rule_count);
+    *added = rule;
+    scan_rule(watcher, added);
+    for (size_t i = known; i < watcher->count; i++)
+        watcher->files[i].to_tell = false;
+}
+
+struct watcher *watcher_new(const char *folder, const char *suffix)
 {
     struct watcher *watcher = xcalloc(1, sizeof *watcher);
     watcher->folder = xstrdup(folder);
-    watcher->suffix = xstrdup(suffix);
-    watcher->is_of_one_file = is_of_one_file;
-    watcher->with_headers = with_headers;
     watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     watcher->epoll = epoll_create1(EPOLL_CLOEXEC);
     watcher->timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
@@ -135,23 +173,18 @@ static struct watcher *start(const char *folder, const char *suffix, bool is_of_
         return NULL;
     }
     listen_to(watcher, watcher->inotify); /* a user may have run out; the timer alone will do */
-    scan(watcher);
-    for (size_t i = 0; i < watcher->count; i++)
-        watcher->files[i].to_tell = false;
+    if (suffix)
+        add_rule(watcher, (struct rule){.subfolder = xstrdup(""), .suffix = xstrdup(suffix)});
+    set_timer(watcher, RESCAN_MS);
     return watcher;
 }
 
-struct watcher *watcher_new(const char *folder, const char *suffix)
+void watcher_add_file(struct watcher *watcher, const char *name, bool with_headers)
 {
-    return start(folder, suffix, false, false);
-}
-
-struct watcher *watcher_new_for_file(const char *path, bool with_headers)
-{
-    char *folder = path_folder(path);
-    struct watcher *watcher = start(folder, path_name(path), true, with_headers);
-    free(folder);
-    return watcher;
+    add_rule(watcher, (struct rule){.subfolder = xstrndup(name, (size_t)(path_name(name) - name)),
+                                    .suffix = xstrdup(path_name(name)),
+                                    .is_of_one_file = true,
+                                    .with_headers = with_headers});
 }
 
 void watcher_free(struct watcher *watcher)
@@ -165,7 +198,11 @@ void watcher_free(struct watcher *watcher)
     for (size_t i = 0; i < watcher->count; i++)
         free(watcher->files[i].name);
     free(watcher->files);
-    free(watcher->suffix);
+    for (size_t i = 0; i < watcher->rule_count; i++) {
+        free(watcher->rules[i].subfolder);
+        free(watcher->rules[i].suffix);
+    }
+    free(watcher->rules);
     free(watcher->folder);
     free(watcher);
 }

@@ -10,13 +10,14 @@ struct watcher;
  * editor's several writes make one. Saves that inotify misses (a network share, a Windows drive
  * under WSL, a link to elsewhere) are seen within a second or two. NULL and errno on failure. */
 struct watcher *watcher_new(const char *folder, const char *suffix);
-/* `with_headers` adds the header files of its folder. */
-struct watcher *watcher_new_for_file(const char *path, bool with_headers);
+/* Adds one file, by its path from the folder; `suffix` may be NULL where only these are wanted.
+ * `with_headers` adds the header files beside it. */
+void watcher_add_file(struct watcher *watcher, const char *name, bool with_headers);
 void watcher_free(struct watcher *watcher);
 
 /* To poll for input. When it is readable, call watcher_next until that gives NULL. */
 int watcher_descriptor(const struct watcher *watcher);
-/* The name of a saved file, valid until the next call, or NULL. Never blocks. */
+/* The path of a saved file from the folder, valid until the next call, or NULL. Never blocks. */
 const char *watcher_next(struct watcher *watcher);
 
 #endif

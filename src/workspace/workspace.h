@@ -1,4 +1,4 @@
-/* The learner's folder: a file per lesson, and progress.json. Nothing in it is ever lost.
+/* The learner's folder: a file or a handout per lesson, and progress.json. Nothing in it is lost.
  * Every `char *` result and every `error` is the caller's to free. */
 #ifndef CUTOR_WORKSPACE_WORKSPACE_H
 #define CUTOR_WORKSPACE_WORKSPACE_H
@@ -24,6 +24,7 @@ char *workspace_take_notice(struct workspace *workspace);
 /* Adds to that, unless it was just told. Frees `text`. */
 void workspace_tell(struct workspace *workspace, char *text);
 
+/* Of a handout, this is the main answer file, and what follows acts on all its files. */
 char *workspace_path(const struct workspace *workspace, const struct lesson *lesson);
 /* That path, after copying the starter there if it is missing or an untouched older starter.
  * NULL on failure. */
