@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # bench/grade.sh [COUNT...]: grades classes of distinct answers (300 and 3000 by default) from a
 # Canvas zip and a cold cache, beside plain nvcc building as many small programs as the first has.
+# Then as many answers to a handout of several files, beside its own Makefile building each.
+# ONLY=kernel or ONLY=handout runs one of the two.
 set -euo pipefail
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -9,6 +11,8 @@ COURSE=$ROOT/tests/example-course
 KERNELS=$COURSE/kernels/count-evens
 ANSWERS=("$KERNELS/solution.cu" "$KERNELS/solution.cu" "$KERNELS/solution.cu"
     "$COURSE/exercises/count-evens.cu" "$KERNELS/wrong-guard.cu")
+ASSIGNMENT=$ROOT/tests/example-assignment
+HANDED_IN=(right chatty whole-repository overrun wraps)
 CORES=$(nproc)
 (($# > 0)) || set -- 300 3000
 cd "$SCRATCH"
@@ -18,12 +22,18 @@ answer() {
     printf '%s\n__device__ int student = %d;\n' "$(<"${ANSWERS[$1 % ${#ANSWERS[@]}]}")" "$1"
 }
 
+handout_answer() {
+    printf '%s\n__device__ int student = %d;\n' \
+        "$(<"$ASSIGNMENT/class/${HANDED_IN[$1 % ${#HANDED_IN[@]}]}/brighten.cu")" "$1"
+}
+
+# make_class NAME COUNT FUNCTION FILE
 make_class() {
-    mkdir "class-$1"
-    for ((i = 1; i <= $1; i++)); do
-        answer "$i" >"class-$1/student_${i}_${i}_count-evens.cu"
+    mkdir "$1"
+    for ((i = 1; i <= $2; i++)); do
+        "$3" "$i" >"$1/student_${i}_${i}_$4"
     done
-    (cd "class-$1" && python3 -m zipfile -c "../class-$1.zip" ./*)
+    (cd "$1" && python3 -m zipfile -c "../$1.zip" ./*)
 }
 
 make_programs() {
@@ -38,10 +48,22 @@ build_programs() {
     seq "$1" | xargs -P "$CORES" -I {} "$("$CUTOR" doctor --compiler)" programs/{}.cu -o programs/{}
 }
 
-# grade COUNT: leaves the peak memory of the grader itself, in KiB, in the file "peak".
+make_handouts() {
+    mkdir handouts
+    for ((i = 1; i <= $1; i++)); do
+        cp -r "$ASSIGNMENT/course/exercises/brighten" "handouts/$i"
+        handout_answer "$i" >"handouts/$i/brighten.cu"
+    done
+}
+
+build_handouts() {
+    seq "$1" | xargs -P "$CORES" -I {} make -C handouts/{} NVCC="$("$CUTOR" doctor --compiler)"
+}
+
+# grade NAME COURSE: leaves the peak memory of the grader itself, in KiB, in the file "peak".
 grade() {
     local grader seen
-    XDG_CACHE_HOME=$SCRATCH/cache-$1 "$CUTOR" grade "class-$1.zip" --course "$COURSE" --out "out-$1" &
+    XDG_CACHE_HOME=$SCRATCH/cache-$1 "$CUTOR" grade "$1.zip" --course "$2" --out "out-$1" &
     grader=$!
     while seen=$(grep -s VmHWM "/proc/$grader/status"); do
         echo "${seen//[^0-9]/}" >peak
@@ -56,23 +78,45 @@ measure() {
     { time milliseconds "$@" >wall 2>&3; } 3>&2 2>cpu
 }
 
-echo "Grading on $CORES cores; load average at the start: $(cut -d ' ' -f 1 /proc/loadavg)"
-for count; do
-    make_class "$count"
-    measure grade "$count"
+# measure_grading NAME COUNT COURSE POINTS: leaves the times for one answer in `each` and `cpu_each`.
+measure_grading() {
+    measure grade "$1" "$3"
     # Three in five answers are right, and none may have been skipped or left for review.
-    jq -e --argjson n "$count" '[.students[].points] | length == $n and all(. != null) and
-        (map(select(. == 3)) | length) >= ($n * 3 / 5 | floor) - 1' "out-$count/grades.json" >/dev/null
-    each=$(calculate "$(<wall) / $count")
-    first_each=${first_each:-$each}
+    jq -e --argjson n "$2" --argjson full "$4" '[.students[].points] | length == $n and
+        all(. != null) and (map(select(. == $full)) | length) >= ($n * 3 / 5 | floor) - 1' \
+        "out-$1/grades.json" >/dev/null
+    each=$(calculate "$(<wall) / $2")
+    cpu_each=$(calculate "($(<cpu)) * 1000 / $2")
     printf 'cutor grade, %5d answers: %6.1f s, %4.0f ms each (%4.0f ms of CPU), grader at most %.0f MiB\n' \
-        "$count" "$(calculate "$(<wall) / 1000")" "$each" \
-        "$(calculate "($(<cpu)) * 1000 / $count")" "$(calculate "$(<peak) / 1024")"
-done
+        "$2" "$(calculate "$(<wall) / 1000")" "$each" "$cpu_each" "$(calculate "$(<peak) / 1024")"
+}
 
-make_programs "$1"
-measure build_programs "$1"
-each=$(calculate "$(<wall) / $1")
-printf 'plain nvcc,  %5d programs: %5.1f s, %4.0f ms each (%4.0f ms of CPU)\n' \
-    "$1" "$(calculate "$(<wall) / 1000")" "$each" "$(calculate "($(<cpu)) * 1000 / $1")"
-printf 'Grading is %.1f times as fast; the goal is 3.\n' "$(calculate "$each / $first_each")"
+# compare_with FUNCTION COUNT GOAL EACH CPU_EACH: the last two are the grader's times.
+compare_with() {
+    measure "$1" "$2"
+    each=$(calculate "$(<wall) / $2")
+    cpu_each=$(calculate "($(<cpu)) * 1000 / $2")
+    printf 'plain nvcc,  %5d programs: %5.1f s, %4.0f ms each (%4.0f ms of CPU)\n' \
+        "$2" "$(calculate "$(<wall) / 1000")" "$each" "$cpu_each"
+    printf 'Grading is %.1f times as fast (%.1f by CPU time); the goal is %d.\n' \
+        "$(calculate "$each / $4")" "$(calculate "$cpu_each / $5")" "$3"
+}
+
+echo "Grading on $CORES cores; load average at the start: $(cut -d ' ' -f 1 /proc/loadavg)"
+if [ "${ONLY:-kernel}" = kernel ]; then
+    echo "An exercise of one kernel:"
+    for count; do
+        make_class "class-$count" "$count" answer count-evens.cu
+        measure_grading "class-$count" "$count" "$COURSE" 3
+        first_each=${first_each:-$each} first_cpu=${first_cpu:-$cpu_each}
+    done
+    make_programs "$1"
+    compare_with build_programs "$1" 3 "$first_each" "$first_cpu"
+fi
+if [ "${ONLY:-handout}" = handout ]; then
+    echo "A handout of several files:"
+    make_class brighten "$1" handout_answer brighten.cu
+    measure_grading brighten "$1" "$ASSIGNMENT/course" 12
+    make_handouts "$1"
+    compare_with build_handouts "$1" 4 "$each" "$cpu_each"
+fi

@@ -7,6 +7,8 @@
 #include "checker/base/words.h"
 #include "checker/report/report.h"
 
+enum { HANDOUT_MOST_ANSWERS = 64 };
+
 /* The lists hold names from the handout's folder, such as "src/blur.cu", and end with NULL. */
 struct handout {
     const char *folder;       /* the course's copy; NULL for an exercise of one file */

@@ -125,6 +125,10 @@ static void read_answers(struct listing *listing, const cJSON *node)
     if (!node || (list && !list->child))
         reader_error(listing->reader, node ? node : listing->exercise,
                      message("handout.no-answer", NULL));
+    if (listing->answers.count > HANDOUT_MOST_ANSWERS)
+        reader_error(listing->reader, node,
+                     message("handout.too-many-answers", "limit",
+                             MESSAGE_NUMBER(HANDOUT_MOST_ANSWERS), NULL));
     char **names = listing->answers.items;
     for (size_t i = 1; i < listing->answers.count; i++) {
         char *name = names[i];

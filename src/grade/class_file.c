@@ -67,6 +67,12 @@ static void save_answer(cJSON *json, const struct submission *submission,
     if (!answer->job)
         return;
     add_text(json, "job", answer->job->key.hex);
+    cJSON *parts = cJSON_AddArrayToObject(json, "parts");
+    for (size_t i = 0; i < answer->part_count; i++) {
+        cJSON *part = append_object(parts);
+        add_text(part, "name", answer->parts[i].name);
+        add_place(part, "input", submission, answer->parts[i].input);
+    }
     cJSON *files = cJSON_AddArrayToObject(json, "files");
     for (size_t i = 0; i < answer->job->file_count; i++) {
         cJSON *file = append_object(files);
@@ -196,7 +202,16 @@ static const struct job *load_job(struct arena *arena, const cJSON *json,
 static struct answer load_answer(struct arena *arena, const cJSON *json,
                                  const struct submission *submission, const struct lesson *lesson)
 {
+    const cJSON *list = json_get(json, "parts"), *part = NULL;
+    size_t count = 0;
+    struct staged_file *parts =
+        arena_alloc(arena, (size_t)cJSON_GetArraySize(list) + 1, sizeof(*parts));
+    cJSON_ArrayForEach (part, list)
+        parts[count++] = (struct staged_file){load_text(arena, part, "name", ""),
+                                              load_place(part, "input", submission)};
     return (struct answer){.input = load_place(json, "input", submission),
+                           .parts = parts,
+                           .part_count = count,
                            .unused_include = load_place(json, "unused_include", submission),
                            .other_work = load_place(json, "other_work", submission),
                            .doubt = load_text(arena, json, "doubt", NULL),

@@ -8,6 +8,7 @@
 #include "src/grade/page.h"
 #include "src/grade/store.h"
 #include "src/picture/picture.h"
+#include "src/view/excerpt.h"
 #include "src/view/mark.h"
 
 #include <stdlib.h>
@@ -43,7 +44,8 @@ static bool has_hidden_cases(const struct report *report)
 static void add_command(struct styled *out, const struct score *score)
 {
     struct styled_line line = {0};
-    char *file = quote_for_shell(path_name(score->answer->input->name));
+    char *file = quote_for_shell(
+        score->lesson->handout.folder ? "." : path_name(score->answer->input->name));
     styled_gap(out);
     styled_paragraph(out, 0, ROLE_PLAIN,
                      message_text(has_hidden_cases(&score->report) ? "feedback.reproduce-visible"
@@ -70,15 +72,45 @@ static void add_cases(struct styled *out, const struct report *report)
     }
 }
 
+/* Where to quote each file from: what was handed in lies in `folder`, and the rest in the course.
+ */
+static struct source_map map_handout(const struct job *job, const char *folder)
+{
+    const struct handout *handout = &job->lesson->handout;
+    struct source_map map = {0};
+    struct words names = {0};
+    words_add_all(&names, handout->answers);
+    for (size_t i = 0; i < job->file_count; i++)
+        words_add(&names, job->files[i].name);
+    words_add_all(&names, handout->files);
+    for (size_t i = 0; i < names.count; i++) {
+        char *staged = path_join(folder, names.items[i]);
+        char *original = path_join(handout->folder, names.items[i]);
+        if (!source_map_named(&map, names.items[i]))
+            source_map_add(&map, names.items[i], file_exists(staged) ? staged : original);
+        free(original);
+        free(staged);
+    }
+    words_done(&names);
+    return map;
+}
+
 static void add_report(struct styled *out, const struct grading *grading, const struct score *score)
 {
     char *folder = score->report.findings.count ? folder_make_temporary() : NULL;
     char *source = folder ? store_stage(grading, score->answer->job, folder) : NULL;
     struct report shown = score->report;
-    shown.file = (char *)path_name(score->answer->input->name);
-    char *text = store_text(grading, score->answer->input);
+    const struct input *main_file = score->answer->parts[0].input;
+    if (!score->lesson->handout.folder)
+        shown.file = (char *)path_name(main_file->name);
+    else if (source)
+        shown.sources = map_handout(score->answer->job, folder);
+    char *text =
+        main_file ? store_text(grading, main_file) : excerpt_read(score->lesson->starter_path);
     struct scene scene;
     scene_init(&scene, &shown, text, score->lesson);
+    if (shown.sources.count)
+        scene_read_headers(&scene, source);
     struct report_view view = picture_view(&scene, source);
     add_cases(out, &shown);
     report_view_findings(out, &view);
@@ -86,6 +118,7 @@ static void add_report(struct styled *out, const struct grading *grading, const 
     report_view_counters(out, &view);
     add_command(out, score);
     scene_done(&scene);
+    source_map_done(&shown.sources);
     if (folder)
         folder_remove(folder);
     free(text);
@@ -133,6 +166,20 @@ static void add_standing(struct styled *out, const struct score *score)
                    message("feedback.comment", "text", standing->comment, NULL));
 }
 
+static void add_answer_file(struct styled *out, const struct staged_file *part)
+{
+    const struct input *input = part->input;
+    if (!input) {
+        styled_say(out, 2, ROLE_WARNING,
+                   message("feedback.file-missing", "file", part->name, NULL));
+        return;
+    }
+    styled_say(out, 2, ROLE_FAINT,
+               message(*input->attempt ? "feedback.file-of-attempt" : "feedback.file", "file",
+                       input->name, "attempt", input->attempt, NULL));
+    styled_say(out, 2, ROLE_FAINT, xasprintf("SHA-256 %s", input->hash.hex));
+}
+
 void feedback_add_lesson(struct styled *out, const struct grading *grading,
                          const struct score *score)
 {
@@ -163,10 +210,8 @@ void feedback_add_lesson(struct styled *out, const struct grading *grading,
     add_standing(out, score);
     if (!answer->job)
         return;
-    styled_say(out, 2, ROLE_FAINT,
-               message(*answer->input->attempt ? "feedback.file-of-attempt" : "feedback.file",
-                       "file", answer->input->name, "attempt", answer->input->attempt, NULL));
-    styled_say(out, 2, ROLE_FAINT, xasprintf("SHA-256 %s", answer->input->hash.hex));
+    for (size_t i = 0; i < answer->part_count; i++)
+        add_answer_file(out, &answer->parts[i]);
     if (score->report.case_count && !score->report.error)
         add_report(out, grading, score);
 }
@@ -176,7 +221,9 @@ void feedback_add_unused_files(struct styled *out, const struct submission *subm
     size_t shown = 0;
     for (size_t i = 0; i < submission->input_count && shown < MOST_UNUSED_FILES; i++) {
         const struct input *input = submission->inputs[i];
-        if (input->fate == FATE_GRADED || input->fate == FATE_SET_ASIDE)
+        bool is_expected =
+            input->fate == FATE_SET_ASIDE && strcmp(input->reason, "input.staff-file-changed") != 0;
+        if (input->fate == FATE_GRADED || is_expected)
             continue;
         if (!shown++) {
             styled_gap(out);

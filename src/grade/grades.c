@@ -130,6 +130,21 @@ static void move_array(cJSON *json, cJSON *report, const char *name)
     cJSON_AddItemToObject(json, name, array);
 }
 
+static void add_answer_files(cJSON *json, const struct answer *answer)
+{
+    cJSON *files = cJSON_AddArrayToObject(json, "files");
+    for (const struct staged_file *part = answer->parts; part < answer->parts + answer->part_count;
+         part++) {
+        cJSON *file = cJSON_CreateObject();
+        json_add_text(file, "name", part->name);
+        if (part->input) {
+            json_add_text(file, "path", part->input->path);
+            json_add_text(file, "sha256", part->input->hash.hex);
+        }
+        cJSON_AddItemToArray(files, file);
+    }
+}
+
 static void describe_score(cJSON *json, const struct score *score)
 {
     json_add_text(json, "verdict", score_verdict(score));
@@ -141,6 +156,8 @@ static void describe_score(cJSON *json, const struct score *score)
     if (score->answer->job) {
         json_add_text(json, "file", score->answer->input->path);
         json_add_text(json, "sha256", score->answer->input->hash.hex);
+        if (score->lesson->handout.folder)
+            add_answer_files(json, score->answer);
     }
     cJSON *report = report_to_json(&score->report);
     move_array(json, report, "backends");

@@ -6,6 +6,8 @@
 #include "checker/base/hash.h"
 #include "src/course/course.h"
 
+#include <string.h>
+
 enum { GRADE_FORMAT = 1 };
 
 /* Lists end with NULL. Strings other than `path` and `out` may be NULL. */
@@ -80,6 +82,11 @@ static inline void input_decide(struct input *input, enum fate fate, const char 
     input->detail = detail;
 }
 
+static inline bool input_has_contents(const struct input *input, const struct hash_name *hash)
+{
+    return *input->hash.hex && strcmp(input->hash.hex, hash->hex) == 0;
+}
+
 /* For a message to or about its student. */
 static inline const char *input_own_name(const struct input *input)
 {
@@ -95,13 +102,16 @@ struct staged_file {
 struct job {
     struct hash_name key; /* covers all that decides the result */
     const struct lesson *lesson;
-    struct staged_file *files; /* the answer, then what it includes */
+    struct staged_file *files; /* the answer files that were handed in, then what they include */
     size_t file_count;
 };
 
 /* With neither a job nor a doubt, it was not handed in. */
 struct answer {
-    struct input *input;
+    struct input *input; /* the first of its files that was handed in */
+    /* One for each file that the lesson asks for. Its input is NULL if it was not handed in. */
+    struct staged_file *parts;
+    size_t part_count;
     const struct job *job;
     const char *doubt; /* the key of why a person has to decide */
     bool is_starter;

@@ -8,17 +8,21 @@ enum { INCLUDES_MOST_FILES = 64 };
 
 /* It owns nothing: the names lie in the grading's arena. */
 struct includes {
-    struct staged_file files[INCLUDES_MOST_FILES]; /* the answer first */
+    struct staged_file
+        files[HANDOUT_MOST_ANSWERS + INCLUDES_MOST_FILES]; /* the answer files first */
     size_t count;
     const struct input *unused; /* one that is included, yet cannot come along; or NULL */
 };
 
-/* The answer is to be staged as `name`. */
+/* `parts` are the answer files, with the names under which they are to be staged. Those without an
+ * input are skipped. */
 void includes_find(struct includes *found, struct grading *grading,
-                   const struct submission *submission, struct input *answer, const char *name);
+                   const struct submission *submission, const struct lesson *lesson,
+                   const struct staged_file *parts, size_t count);
 void includes_hash(const struct includes *found, struct hash *hash);
-/* Whether two answers, with all that they include, are the same. */
+/* Whether two candidates for the answer file `name`, with all that they include, are the same. */
 bool includes_are_equal(struct grading *grading, const struct submission *submission,
-                        struct input *one, struct input *other);
+                        const struct lesson *lesson, const char *name, struct input *one,
+                        struct input *other);
 
 #endif

@@ -7,6 +7,7 @@
 #include "checker/base/text.h"
 #include "checker/base/utf8.h"
 #include "checker/toolchain/build.h"
+#include "src/grade/handout_names.h"
 #include "src/grade/libarchive.h"
 #include "src/grade/names.h"
 #include "src/grade/recode.h"
@@ -99,10 +100,12 @@ static size_t add_input(struct intake *intake, const char *prefix, const char *n
     return index;
 }
 
-static bool is_wanted(const struct input *input)
+static bool is_wanted(const struct intake *intake, const struct input *input)
 {
     return input->fate == FATE_OPEN && input->type != INPUT_FOLDER &&
-           (name_is_text(input->path) || size_limit(input) == LARGEST_INNER);
+           (name_is_text(input->path) ||
+            handout_names_may_answer(intake->grading->options, input->path) ||
+            size_limit(input) == LARGEST_INNER);
 }
 
 static bool must_stop(const struct intake *intake)
@@ -216,10 +219,10 @@ static void read_entry(struct intake *intake, struct archive *archive, struct ar
     if (*name) {
         size_t index = add_input(intake, prefix, name, type);
         const struct input *input = &intake->grading->inputs[index];
-        if (is_wanted(input) && size > (int64_t)size_limit(input))
+        if (is_wanted(intake, input) && size > (int64_t)size_limit(input))
             refuse_size(intake, index);
         /* A zip's entries are skipped for nothing, while a stream has to be unpacked past them. */
-        if (is_wanted(input))
+        if (is_wanted(intake, input))
             read_data(intake, archive, index);
         else if ((libarchive.format(archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP)
             spend(intake, size, 0);
@@ -284,7 +287,7 @@ static bool read_folder(struct intake *intake, const char *folder, const char *p
         if (lstat(path, &status) != 0 || !is_out_folder(intake, &status)) {
             size_t index = add_input(intake, prefix, *name, status.st_mode);
             const struct input *input = &intake->grading->inputs[index];
-            if (is_wanted(input)) {
+            if (is_wanted(intake, input)) {
                 read_file(intake, path, index);
             } else if (S_ISDIR(status.st_mode) && !read_folder(intake, path, input->path)) {
                 decide(intake, index, FATE_REFUSED, "input.unreadable", strerror(errno));

@@ -3,6 +3,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
+#include "src/grade/handout_names.h"
 #include "src/grade/names.h"
 
 #include <stdlib.h>
@@ -31,9 +32,9 @@ static struct level survey(const struct grading *grading, const char *prefix)
         const char *rest = input->path + strlen(prefix);
         size_t length = strcspn(rest, "/");
         level.has_platform_names = level.has_platform_names || name_parse(rest, 0, &name);
-        if (!name_is_answer(rest) || name_is_unsafe(rest))
+        if (!handout_names_may_be_main(grading->options, rest) || name_is_unsafe(rest))
             continue;
-        if (!rest[length]) {
+        if (!rest[length] || handout_names_has_path(grading->options, rest)) {
             level.has_answers = true;
         } else if (length != level.last_folder.length ||
                    strncmp(rest, level.last_folder.start, length) != 0) {

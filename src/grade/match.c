@@ -1,11 +1,14 @@
-/* Where two files could be the answer, only facts choose: a later attempt, equal contents, or one
- * being the untouched starter. Otherwise a person does. */
+/* Puts each student's answer to each lesson together from the files that were handed in. An answer
+ * file of a handout that is missing is judged as the starter has it. */
 #include "src/grade/match.h"
 
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/table.h"
 #include "checker/toolchain/build.h"
+#include "src/course/handout.h"
+#include "src/grade/choice.h"
+#include "src/grade/handout_names.h"
 #include "src/grade/includes.h"
 #include "src/grade/names.h"
 #include "src/grade/other_work.h"
@@ -13,127 +16,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* More are not compared, so that one archive cannot hold up the class. */
-enum { MOST_COPIES = 64 };
+/* The files that one lesson asks for. */
+struct wanted_list {
+    struct wanted *items;
+    size_t count;
+};
 
 struct matcher {
     struct grading *grading;
     struct table jobs;          /* from a key to the job's number, from 1 */
-    struct hash_name *starters; /* by lesson */
-    char **starter_texts;
+    struct wanted_list *wanted; /* by lesson */
     struct submission *submission;
 };
 
-struct candidates {
-    struct input **items;
-    size_t count;
-};
-
-static void set_aside(struct candidates *list, size_t index, const char *reason)
-{
-    if (list->items[index]->fate == FATE_OPEN)
-        input_decide(list->items[index], FATE_SET_ASIDE, reason, NULL);
-    list->count--;
-    memmove(&list->items[index], &list->items[index + 1],
-            (list->count - index) * sizeof(*list->items));
-}
-
-static bool same_contents(const struct input *input, const struct hash_name *hash)
-{
-    return *input->hash.hex && strcmp(input->hash.hex, hash->hex) == 0;
-}
-
-/* A link, or a path that leads elsewhere, holds no work of its own. */
-static bool is_pointer(const struct input *input)
-{
-    return input->fate == FATE_REFUSED && (strcmp(input->reason, "input.link") == 0 ||
-                                           strcmp(input->reason, "input.unsafe-path") == 0);
-}
-
-/* Those called after `lesson`, or for NULL after none. */
-static void add_candidates(struct candidates *list, const struct matcher *matcher,
-                           const struct lesson *lesson)
-{
-    for (size_t i = 0; i < matcher->submission->input_count; i++) {
-        struct input *input = matcher->submission->inputs[i];
-        if (name_is_answer(input->name) &&
-            name_lesson(matcher->grading->options->course, input->name) == lesson)
-            *APPEND(list->items, list->count) = input;
-    }
-}
-
-/* With --any-name, other names count where the lesson's own has no work, or only older work. */
-static bool takes_other_names(const struct matcher *matcher, size_t lesson,
-                              const struct candidates *named)
-{
-    const struct grade_options *options = matcher->grading->options;
-    const char *latest = NULL;
-    if (!options->any_name)
-        return false;
-    for (size_t i = 0; i < named->count; i++) {
-        if (!same_contents(named->items[i], &matcher->starters[lesson]) &&
-            (!latest || strcmp(named->items[i]->attempt, latest) > 0))
-            latest = named->items[i]->attempt;
-    }
-    for (size_t i = 0; latest && i < matcher->submission->input_count; i++) {
-        const struct input *input = matcher->submission->inputs[i];
-        if (strcmp(input->attempt, latest) > 0 && name_is_answer(input->name) &&
-            other_work_defines(matcher->grading, input, options->lessons[lesson]))
-            return true;
-    }
-    return !latest;
-}
-
-static struct candidates find_candidates(const struct matcher *matcher, size_t lesson)
-{
-    struct candidates list = {0};
-    add_candidates(&list, matcher, matcher->grading->options->lessons[lesson]);
-    if (takes_other_names(matcher, lesson, &list))
-        add_candidates(&list, matcher, NULL);
-    return list;
-}
-
-static void keep_last_attempt(struct candidates *list)
-{
-    const char *latest = "";
-    for (size_t i = 0; i < list->count; i++) {
-        if (strcmp(list->items[i]->attempt, latest) > 0)
-            latest = list->items[i]->attempt;
-    }
-    for (size_t i = list->count; i-- > 0;) {
-        if (strcmp(list->items[i]->attempt, latest) < 0)
-            set_aside(list, i, "input.earlier-attempt");
-    }
-}
-
-static void narrow(struct candidates *list, const struct matcher *matcher, size_t lesson)
-{
-    keep_last_attempt(list);
-    for (size_t i = list->count; i-- > 0 && list->count > 1;) {
-        if (same_contents(list->items[i], &matcher->starters[lesson]))
-            set_aside(list, i, "input.starter");
-    }
-    for (size_t i = list->count; i-- > 0 && list->count > 1;) {
-        if (is_pointer(list->items[i]))
-            set_aside(list, i, NULL);
-    }
-    for (size_t i = list->count; i-- > 1 && list->count <= MOST_COPIES;) {
-        if (same_contents(list->items[i], &list->items[0]->hash) &&
-            includes_are_equal(matcher->grading, matcher->submission, list->items[i],
-                               list->items[0]))
-            set_aside(list, i, "input.copy");
-    }
-}
-
-/* The answer is judged under the lesson's name, so that its own changes nothing. */
+/* The answer is judged under the lesson's names, so that its own change nothing. */
 static void give_job(struct matcher *matcher, size_t lesson, struct answer *answer)
 {
     struct grading *grading = matcher->grading;
     struct job job = {.lesson = grading->options->lessons[lesson]};
     struct includes found;
-    includes_find(&found, grading, matcher->submission, answer->input,
-                  path_name(job.lesson->starter_path));
-    for (size_t i = 1; i < found.count; i++) {
+    includes_find(&found, grading, matcher->submission, job.lesson, answer->parts,
+                  answer->part_count);
+    for (size_t i = 0; i < found.count; i++) {
         if (found.files[i].input->fate == FATE_OPEN)
             input_decide(found.files[i].input, FATE_GRADED, "input.included", job.lesson->id);
     }
@@ -165,56 +69,111 @@ static const char *find_unread_attempt(const struct submission *submission)
     return attempt;
 }
 
-static struct answer leave_to_a_person(const struct candidates *list, const struct lesson *lesson)
+static void leave_to_a_person(const struct candidates *list, const struct lesson *lesson)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i]->fate != FATE_REFUSED)
             input_decide(list->items[i], FATE_AMBIGUOUS, "input.ambiguous", lesson->id);
     }
-    return (struct answer){.doubt = "review.ambiguous"};
 }
 
-static struct answer take_only(struct matcher *matcher, size_t lesson, struct input *input)
+/* Fills one part of the answer, and its doubt if there is one about that file. */
+static void choose_part(struct matcher *matcher, const struct wanted *wanted, struct answer *answer)
 {
-    const char *id = matcher->grading->options->lessons[lesson]->id;
-    const char *unread = find_unread_attempt(matcher->submission);
-    struct answer answer = {.input = input,
-                            .is_starter = same_contents(input, &matcher->starters[lesson])};
-    answer.has_no_work = input->fate != FATE_REFUSED &&
-                         (answer.is_starter || other_work_is_blank(matcher->grading, input,
-                                                                   matcher->starter_texts[lesson]));
-    if (input->fate == FATE_REFUSED) {
-        answer.doubt = "review.refused";
-    } else if (unread && (answer.has_no_work || strcmp(unread, input->attempt) > 0)) {
-        answer.doubt = "review.refused";
-        input_decide(input, FATE_SET_ASIDE,
-                     answer.has_no_work ? "input.starter" : "input.earlier-attempt", NULL);
-    } else {
+    struct candidates list = choice_narrow(matcher->grading, matcher->submission, wanted);
+    bool is_ambiguous = list.count > 1 || list.is_shared;
+    struct input *input = list.count && !is_ambiguous ? list.items[0] : NULL;
+    if (is_ambiguous) {
+        leave_to_a_person(&list, wanted->lesson);
+        answer->doubt = "review.ambiguous";
+    }
+    free(list.items);
+    answer->parts[answer->part_count++] = (struct staged_file){wanted->name, input};
+    if (!input)
+        return;
+    if (!answer->input) {
+        answer->input = input;
+        answer->is_starter = answer->has_no_work = true;
+    }
+    bool is_starter = input_has_contents(input, &wanted->starter);
+    answer->is_starter &= is_starter;
+    answer->has_no_work =
+        answer->has_no_work && input->fate != FATE_REFUSED &&
+        (is_starter || other_work_is_blank(matcher->grading, input, wanted->starter_text));
+    if (input->fate == FATE_REFUSED && !answer->doubt)
+        answer->doubt = "review.refused";
+}
+
+/* Whether an archive that was not read may hold a file of the answer, or a later one. */
+static bool may_be_in_unread_archive(const struct submission *submission,
+                                     const struct answer *answer)
+{
+    const char *unread = find_unread_attempt(submission);
+    for (size_t i = 0; unread && i < answer->part_count; i++) {
+        const struct input *input = answer->parts[i].input;
+        if (!input || answer->has_no_work || strcmp(unread, input->attempt) > 0)
+            return true;
+    }
+    return false;
+}
+
+static void decide_part(const struct answer *answer, struct input *input, const char *id)
+{
+    if (!answer->doubt)
         input_decide(input, FATE_GRADED, *input->attempt ? "input.last-attempt" : "input.answer",
                      id);
-        give_job(matcher, lesson, &answer);
-    }
-    return answer;
+    else if (answer->part_count > 1)
+        input_decide(input, FATE_SET_ASIDE, "input.part-in-doubt", id);
+    else
+        input_decide(input, FATE_SET_ASIDE,
+                     answer->has_no_work ? "input.starter" : "input.earlier-attempt", NULL);
 }
 
 static struct answer choose(struct matcher *matcher, size_t lesson)
 {
-    struct candidates list = find_candidates(matcher, lesson);
-    struct answer answer = {0};
-    narrow(&list, matcher, lesson);
-    if (list.count > 1)
-        answer = leave_to_a_person(&list, matcher->grading->options->lessons[lesson]);
-    else if (list.count == 1)
-        answer = take_only(matcher, lesson, list.items[0]);
-    else if (find_unread_attempt(matcher->submission))
+    const struct wanted_list *wanted = &matcher->wanted[lesson];
+    struct answer answer = {
+        .parts = arena_alloc(&matcher->grading->arena, wanted->count, sizeof *answer.parts)};
+    for (size_t i = 0; i < wanted->count; i++)
+        choose_part(matcher, &wanted->items[i], &answer);
+    if (!answer.doubt && may_be_in_unread_archive(matcher->submission, &answer))
         answer.doubt = "review.refused";
-    free(list.items);
+    for (size_t i = 0; i < answer.part_count; i++) {
+        struct input *input = answer.parts[i].input;
+        if (input && input->fate != FATE_REFUSED)
+            decide_part(&answer, input, matcher->grading->options->lessons[lesson]->id);
+    }
+    if (answer.input && !answer.doubt)
+        give_job(matcher, lesson, &answer);
     return answer;
+}
+
+/* A repository holds the staff's files and what a build made. Neither can be the answer, so it does
+ * not matter if one of them could not be read. */
+static void set_aside_rest_of_handout(const struct course *course, const struct lesson *lesson,
+                                      struct input *input)
+{
+    bool is_open = input->fate == FATE_OPEN || input->fate == FATE_REFUSED;
+    if (!lesson->handout.folder || !is_open || input->type != INPUT_FILE)
+        return;
+    struct words fitting = handout_names_fitting(course, lesson, input->name);
+    if (fitting.count && !words_has(lesson->handout.answers, fitting.items[0])) {
+        char *path = path_join(lesson->handout.folder, fitting.items[0]);
+        struct hash_name original;
+        bool differs = *input->hash.hex && hash_of_file(path, &original) &&
+                       !input_has_contents(input, &original);
+        input_decide(input, FATE_SET_ASIDE,
+                     differs ? "input.staff-file-changed" : "input.staff-file", lesson->id);
+        free(path);
+    } else if (!fitting.count && name_is_build_product(input->name)) {
+        input_decide(input, FATE_SET_ASIDE, "input.clutter", NULL);
+    }
+    words_done(&fitting);
 }
 
 static void explain_leftover(const struct course *course, struct input *input)
 {
-    const struct lesson *lesson = name_lesson(course, input->name);
+    const struct lesson *lesson = handout_names_lesson(course, input->name);
     if (lesson)
         input_decide(input, FATE_UNMATCHED, "input.other-lesson", lesson->id);
     else
@@ -222,36 +181,59 @@ static void explain_leftover(const struct course *course, struct input *input)
                      name_is_answer(input->name) ? "input.no-lesson" : "input.no-source", NULL);
 }
 
+static struct wanted_list list_wanted(struct grading *grading, const struct lesson *lesson)
+{
+    struct wanted_list list = {0};
+    struct source_map starters = handout_answer_files(lesson, lesson->starter_path);
+    for (size_t i = 0; i < starters.count; i++) {
+        size_t length = 0;
+        char *bytes = file_read(starters.items[i].path, BUILD_SOURCE_LIMIT, &length);
+        *APPEND(list.items, list.count) =
+            (struct wanted){.lesson = lesson,
+                            .name = arena_strdup(&grading->arena, starters.items[i].name),
+                            .is_main = i == 0,
+                            .starter = bytes ? hash_of(bytes, length) : (struct hash_name){""},
+                            .starter_text = bytes ? bytes : xstrdup("")};
+    }
+    source_map_done(&starters);
+    return list;
+}
+
+static void match_submission(struct matcher *matcher, struct submission *submission)
+{
+    struct grading *grading = matcher->grading;
+    const struct grade_options *options = grading->options;
+    matcher->submission = submission;
+    submission->answers =
+        arena_alloc(&grading->arena, options->lesson_count, sizeof(struct answer));
+    for (size_t i = 0; i < options->lesson_count; i++)
+        submission->answers[i] = choose(matcher, i);
+    for (size_t i = 0; i < submission->input_count; i++) {
+        struct input *input = submission->inputs[i];
+        for (size_t lesson = 0; lesson < options->lesson_count; lesson++)
+            set_aside_rest_of_handout(options->course, options->lessons[lesson], input);
+        if (input->fate == FATE_OPEN)
+            explain_leftover(options->course, input);
+    }
+    for (size_t i = 0; i < options->lesson_count; i++)
+        other_work_find(grading, submission, options->lessons[i],
+                        &matcher->wanted[i].items->starter, &submission->answers[i]);
+}
+
 void match_answers(struct grading *grading)
 {
     const struct grade_options *options = grading->options;
     struct matcher matcher = {.grading = grading,
-                              .starters = xcalloc(options->lesson_count, sizeof(struct hash_name)),
-                              .starter_texts = xcalloc(options->lesson_count, sizeof(char *))};
-    for (size_t i = 0; i < options->lesson_count; i++) {
-        size_t length = 0;
-        char *bytes = file_read(options->lessons[i]->starter_path, BUILD_SOURCE_LIMIT, &length);
-        if (bytes)
-            matcher.starters[i] = hash_of(bytes, length);
-        matcher.starter_texts[i] = bytes ? bytes : xstrdup("");
-    }
-    for (size_t number = 0; number < grading->submission_count; number++) {
-        struct submission *submission = matcher.submission = grading->submissions[number];
-        submission->answers =
-            arena_alloc(&grading->arena, options->lesson_count, sizeof(struct answer));
-        for (size_t i = 0; i < options->lesson_count; i++)
-            submission->answers[i] = choose(&matcher, i);
-        for (size_t i = 0; i < submission->input_count; i++) {
-            if (submission->inputs[i]->fate == FATE_OPEN)
-                explain_leftover(options->course, submission->inputs[i]);
-        }
-        for (size_t i = 0; i < options->lesson_count; i++)
-            other_work_find(grading, submission, options->lessons[i], &matcher.starters[i],
-                            &submission->answers[i]);
-    }
-    table_done(&matcher.jobs);
+                              .wanted = xcalloc(options->lesson_count, sizeof *matcher.wanted)};
     for (size_t i = 0; i < options->lesson_count; i++)
-        free(matcher.starter_texts[i]);
-    free(matcher.starter_texts);
-    free(matcher.starters);
+        matcher.wanted[i] = list_wanted(grading, options->lessons[i]);
+    for (size_t i = 0; i < grading->submission_count; i++)
+        match_submission(&matcher, grading->submissions[i]);
+    table_done(&matcher.jobs);
+    for (size_t i = 0; i < options->lesson_count; i++) {
+        for (size_t j = 0; j < matcher.wanted[i].count; j++)
+            free(matcher.wanted[i].items[j].starter_text);
+        free(matcher.wanted[i].items);
+    }
+    free(matcher.wanted);
 }

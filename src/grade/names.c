@@ -236,16 +236,6 @@ char *name_without_copy_mark(const char *path)
     return xasprintf("%.*s%s", (int)groups[1].rm_so, path, path + groups[1].rm_eo);
 }
 
-static const struct lesson *lesson_called(const struct course *course, const char *name)
-{
-    char *id = xstrndup(name, strlen(name) - strlen(".cu"));
-    for (char *space = id; (space = strchr(space, ' '));)
-        *space = '-';
-    const struct lesson *lesson = course_find(course, id);
-    free(id);
-    return lesson;
-}
-
 bool name_starts_with(const char *path, const char *lesson_id)
 {
     char *start = xstrndup(path_name(path), strnlen(path_name(path), strlen(lesson_id)));
@@ -254,23 +244,51 @@ bool name_starts_with(const char *path, const char *lesson_id)
     return same;
 }
 
-const struct lesson *name_lesson(const struct course *course, const char *path)
+static char *with_hyphens(const char *name)
 {
+    char *copy = xstrdup(name);
+    for (char *space = copy; (space = strchr(space, ' '));)
+        *space = '-';
+    return copy;
+}
+
+static void add_spelling(struct words *spellings, const char *name)
+{
+    words_add(spellings, name);
+    if (strchr(name, ' '))
+        words_take(spellings, with_hyphens(name));
+}
+
+struct words name_spellings(const char *path)
+{
+    struct words spellings = {0};
     const char *given = path_name(path);
     regmatch_t groups[MOST_GROUPS];
     if (matches(&copy_prefix, given, groups))
         given += groups[0].rm_eo;
-    size_t ending = ending_length(given, answer_endings);
-    if (!ending)
-        return NULL;
-    char *name = xasprintf("%.*s.cu", (int)(strlen(given) - ending), given);
-    const struct lesson *lesson = lesson_called(course, name);
-    for (int marks = 0; !lesson && marks < MOST_COPY_MARKS; marks++) {
+    char *name = xstrndup(given, strlen(given) - ending_length(given, WORDS(".txt")));
+    /* Windows hides the .txt that Notepad adds, but notes.txt has no other extension. */
+    if (!strchr(name, '.')) {
+        free(name);
+        name = xstrdup(given);
+    }
+    add_spelling(&spellings, name);
+    for (int marks = 0; marks < MOST_COPY_MARKS; marks++) {
         char *shorter = name_without_copy_mark(name);
+        bool had_mark = strcmp(shorter, name) != 0;
         free(name);
         name = shorter;
-        lesson = lesson_called(course, name);
+        if (!had_mark)
+            break;
+        add_spelling(&spellings, name);
     }
     free(name);
-    return lesson;
+    return spellings;
+}
+
+bool name_is_build_product(const char *path)
+{
+    return has_part(path, WORDS("CMakeFiles")) || strstr(path_name(path), ".cudafe1.") ||
+           ending_length(path, WORDS(".o", ".obj", ".a", ".so", ".d", ".exe", ".ii", ".ptx",
+                                     ".cubin", ".fatbin", ".fatbin.c", "/a.out", "CMakeCache.txt"));
 }

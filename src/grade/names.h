@@ -1,4 +1,4 @@
-/* What the name of a file says: whose it is on each platform, and which lesson it answers. */
+/* What the name of a file says: whose it is on each platform, and what kind of file it is. */
 #ifndef CUTOR_GRADE_NAMES_H
 #define CUTOR_GRADE_NAMES_H
 
@@ -36,10 +36,12 @@ bool name_is_archive(const char *path);
 bool name_is_answer(const char *path); /* .cu */
 bool name_is_text(const char *path);   /* worth keeping: source, a header or a receipt */
 bool name_is_clutter(const char *path);
+bool name_is_build_product(const char *path);
 bool name_is_unsafe(const char *path); /* absolute, or with ".." */
 
-/* The lesson that the file is called after, despite what platforms and browsers add; or NULL. */
-const struct lesson *name_lesson(const struct course *course, const char *path);
+/* What the file may have been called before platforms and browsers added to its name, from the
+ * nearest spelling on. The caller ends with words_done. */
+struct words name_spellings(const char *path);
 bool name_starts_with(const char *path, const char *lesson_id); /* in its last part */
 /* Without one "-2", " (1)", " - Copy" or the like before the extension. The caller frees it. */
 char *name_without_copy_mark(const char *path);

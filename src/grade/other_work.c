@@ -2,25 +2,16 @@
  * earns or costs points. It only sends the answer to the instructor for review. */
 #include "src/grade/other_work.h"
 
+#include "checker/base/alloc.h"
 #include "checker/base/c_lexer.h"
 #include "checker/judge/cases.h"
+#include "checker/toolchain/build.h"
+#include "src/grade/handout_names.h"
 #include "src/grade/names.h"
 #include "src/grade/store.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_run_by(const struct lesson *lesson, const struct c_token *word)
-{
-    const struct case_set *set = lesson->cases;
-    for (const struct test_case *test = set->cases; test < set->cases + set->count; test++) {
-        for (size_t i = 0; i < test->step_count; i++) {
-            if (c_token_is(word, test->steps[i].name))
-                return true;
-        }
-    }
-    return false;
-}
 
 /* Reads on after a function's name. A definition has "(", the parameters, ")" and "{". */
 static bool read_definition(struct c_lexer *lexer)
@@ -33,20 +24,76 @@ static bool read_definition(struct c_lexer *lexer)
     return c_lexer_next_code(lexer, &token) && c_token_is(&token, "{");
 }
 
+/* A word is also followed by "(", ")" and "{" where it starts a statement. */
+static bool starts_definition(const struct c_token *word, struct c_lexer after)
+{
+    static const char *const keywords[] = {"if", "for", "while", "switch", "catch", "constexpr"};
+    for (size_t i = 0; i < COUNT(keywords); i++) {
+        if (c_token_is(word, keywords[i]))
+            return false;
+    }
+    return word->kind == C_TOKEN_WORD && read_definition(&after);
+}
+
+static void add_defined(struct words *names, const char *path)
+{
+    char *text = file_read(path, BUILD_SOURCE_LIMIT, NULL);
+    struct c_lexer lexer = {.at = text ? text : ""};
+    for (struct c_token token; c_lexer_next_code(&lexer, &token);) {
+        if (starts_definition(&token, lexer))
+            words_take(names, xstrndup(token.start, token.length));
+    }
+    free(text);
+}
+
+/* The functions that an answer has to define. A handout's cases mostly run the staff's main, so
+ * there it is the answer files that name them. */
+static struct words list_functions(const struct lesson *lesson)
+{
+    struct words names = {0};
+    const struct case_set *set = lesson->cases;
+    for (const struct test_case *test = set->cases; test < set->cases + set->count; test++) {
+        for (const struct step *step = test->steps; step < test->steps + test->step_count; step++) {
+            if (!(lesson->handout.folder && step->kind == STEP_MAIN) &&
+                !words_has(words_list(&names), step->name))
+                words_add(&names, step->name);
+        }
+    }
+    for (const char *const *name = lesson->handout.answers; name && *name; name++) {
+        char *path = path_join(lesson->handout.folder, *name);
+        add_defined(&names, path);
+        free(path);
+    }
+    return names;
+}
+
+static bool is_among(const struct words *names, const struct c_token *word)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (c_token_is(word, names->items[i]))
+            return true;
+    }
+    return false;
+}
+
 bool other_work_defines(const struct grading *grading, const struct input *input,
                         const struct lesson *lesson)
 {
     if (!*input->hash.hex)
         return false;
     /* Lessons may share a kernel's name. Then the file is work on the lesson it is named after. */
-    const struct lesson *own = name_lesson(grading->options->course, input->name);
+    const struct lesson *own = handout_names_lesson(grading->options->course, input->name);
+    struct words wanted = list_functions(lesson);
+    struct words others = own && own != lesson ? list_functions(own) : (struct words){0};
     char *text = store_text(grading, input);
     struct c_lexer lexer = {.at = text};
     struct c_token token;
     bool found = false;
     while (!found && c_lexer_next_code(&lexer, &token))
-        found = token.kind == C_TOKEN_WORD && is_run_by(lesson, &token) &&
-                (!own || own == lesson || !is_run_by(own, &token)) && read_definition(&lexer);
+        found = token.kind == C_TOKEN_WORD && is_among(&wanted, &token) &&
+                !is_among(&others, &token) && read_definition(&lexer);
+    words_done(&others);
+    words_done(&wanted);
     free(text);
     return found;
 }
@@ -72,9 +119,13 @@ static bool has_reason(const struct input *input, const char *reason)
     return strcmp(input->reason, reason) == 0;
 }
 
-static bool has_contents(const struct input *input, const struct hash_name *hash)
+static bool lacks_a_part(const struct answer *answer)
 {
-    return *input->hash.hex && strcmp(input->hash.hex, hash->hex) == 0;
+    for (size_t i = 0; i < answer->part_count; i++) {
+        if (!answer->parts[i].input)
+            return true;
+    }
+    return false;
 }
 
 /* Whether the attempt has a file that was graded, or that is named after a lesson. */
@@ -84,7 +135,7 @@ static bool has_known_answer(const struct course *course, const struct submissio
     for (size_t i = 0; i < submission->input_count; i++) {
         const struct input *input = submission->inputs[i];
         if (strcmp(input->attempt, attempt) == 0 &&
-            (input->fate == FATE_GRADED || name_lesson(course, input->name)))
+            (input->fate == FATE_GRADED || handout_names_lesson(course, input->name)))
             return true;
     }
     return false;
@@ -110,7 +161,7 @@ static enum likeness rate(const struct grading *grading, const struct submission
     if (other_work_defines(grading, input, lesson))
         return LIKE_ANSWER;
     if (name_is_answer(input->name))
-        return name_lesson(course, input->name) ? LIKE_NOTHING : LIKE_SOURCE;
+        return handout_names_lesson(course, input->name) ? LIKE_NOTHING : LIKE_SOURCE;
     if (name_starts_with(input->name, lesson->id))
         return LIKE_DOCUMENT;
     if (answer->has_no_work ? has_graded_work(grading, submission)
@@ -134,14 +185,16 @@ void other_work_find(const struct grading *grading, const struct submission *sub
     enum likeness best = LIKE_NOTHING;
     for (size_t i = 0; i < submission->input_count && !answer->other_work_is_later; i++) {
         const struct input *input = submission->inputs[i];
-        if (!is_left_over(input, answer) || has_contents(input, starter) ||
-            (answer->input && has_contents(input, &answer->input->hash)))
+        if (!is_left_over(input, answer) || input_has_contents(input, starter) ||
+            (answer->input && input_has_contents(input, &answer->input->hash)))
             continue;
         int order = answer->input ? strcmp(input->attempt, answer->input->attempt) : 1;
         if (order < 0 && !answer->has_no_work)
             continue;
         /* Beside real work, notes and test programs are usual. Only another answer is a doubt. */
         enum likeness needed = answer->has_no_work ? LIKE_DOCUMENT : LIKE_ANSWER;
+        if (needed == LIKE_ANSWER && lacks_a_part(answer))
+            needed = LIKE_SOURCE;
         if (order > 0)
             needed = LIKE_RECEIPT;
         enum likeness likeness = rate(grading, submission, lesson, answer, input);

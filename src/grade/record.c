@@ -8,6 +8,7 @@
 #include "checker/judge/cases.h"
 #include "checker/judge/reference.h"
 #include "checker/toolchain/scratch.h"
+#include "src/course/handout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -93,6 +94,17 @@ static void hash_case_files(struct hash *hash, const struct case_files *files)
     }
 }
 
+/* The staff's files are part of every program, and a starter stands in for a missing file. */
+static void hash_handout(struct hash *hash, const struct handout *handout)
+{
+    for (const char *const *name = handout->files; name && *name; name++) {
+        hash_add(hash, *name);
+        hash_add(hash, hash_file(handout->folder, *name).hex);
+    }
+    for (const char *const *name = handout->answers; name && *name; name++)
+        hash_add(hash, *name);
+}
+
 /* Prose decides nothing, so correcting it costs no second judging. */
 static struct hash hash_lesson(const struct toolchain *toolchain, const struct lesson *lesson)
 {
@@ -108,6 +120,9 @@ static struct hash hash_lesson(const struct toolchain *toolchain, const struct l
         hash_case_files(&hash, &lesson->cases->cases[i].files);
         hash_case_files(&hash, &lesson->cases->cases[i].expected_files);
     }
+    if (json_get(json_get(json, "exercise"), "flags"))
+        hash_sorted(&hash, json_get(json_get(json, "exercise"), "flags"));
+    hash_handout(&hash, &lesson->handout);
     hash_key_order(&hash, toolchain, lesson);
     char **names = folder_list(lesson->kernels_path);
     for (char **name = names; name && *name; name++) {
@@ -130,8 +145,10 @@ static void hash_case_names(struct hash *hash, const struct case_set *set)
 /* The cases' instruction budgets grow with what it needs. */
 static void hash_solution(struct hash *hash, const struct lesson *lesson)
 {
-    if (lesson->solution_path)
-        hash_add(hash, hash_file("", lesson->solution_path).hex);
+    struct source_map files = handout_solution_files(lesson);
+    for (size_t i = 0; i < files.count; i++)
+        hash_add(hash, hash_file("", files.items[i].path).hex);
+    source_map_done(&files);
     char **names = folder_list(lesson->kernels_path);
     for (char **name = names; name && *name; name++) {
         if (path_has_suffix(*name, ".cuh") || path_has_suffix(*name, ".hpp"))

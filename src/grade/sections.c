@@ -5,6 +5,7 @@
 
 #include "checker/base/alloc.h"
 #include "checker/base/table.h"
+#include "src/grade/handout_names.h"
 #include "src/grade/layout.h"
 #include "src/grade/names.h"
 
@@ -64,12 +65,14 @@ static struct folder inside(const struct folder *folder)
     return *folder;
 }
 
-static bool is_answer(const struct input *input)
+static bool is_answer(const struct grade_options *options, const struct input *input)
 {
-    return layout_counts(input) && name_is_answer(input->path) && !name_is_unsafe(input->path);
+    return layout_counts(input) && handout_names_may_be_main(options, input->path) &&
+           !name_is_unsafe(input->path);
 }
 
-static void read_files(const struct folder *folder, struct contents *contents)
+static void read_files(const struct grade_options *options, const struct folder *folder,
+                       struct contents *contents)
 {
     struct table students = {0};
     for (const struct input *input = folder->first; input < folder->end; input++) {
@@ -78,7 +81,8 @@ static void read_files(const struct folder *folder, struct contents *contents)
         if (layout_counts(input) && name_parse(rest, 0, &name))
             contents->platform_students +=
                 !(*table_slot(&students, table_key_of(name.key.start, name.key.length, 0)))++;
-        contents->has_own_answer |= is_answer(input) && !strchr(rest, '/');
+        contents->has_own_answer |= is_answer(options, input) &&
+                                    (!strchr(rest, '/') || handout_names_has_path(options, rest));
     }
     table_done(&students);
 }
@@ -89,14 +93,14 @@ static struct contents read_contents(const struct grade_options *options,
 {
     struct contents contents = {0};
     struct table answered = {0}; /* from a lesson to the number of its last subfolder, from 1 */
-    read_files(folder, &contents);
+    read_files(options, folder, &contents);
     for (struct folder sub = {0}; next_folder(folder, &sub);) {
         bool has_answer = false;
         for (const struct input *input = sub.first; input < sub.end; input++) {
-            if (!is_answer(input))
+            if (!is_answer(options, input))
                 continue;
             has_answer = true;
-            const struct lesson *lesson = name_lesson(options->course, input->path);
+            const struct lesson *lesson = handout_names_lesson(options->course, input->path);
             if (!lesson && !options->any_name)
                 continue;
             const char *id = (options->any_name ? options->lessons[0] : lesson)->id;

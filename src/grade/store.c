@@ -97,7 +97,8 @@ char *store_stage(const struct grading *grading, const struct job *job, const ch
         free(parent);
         free(path);
     }
-    return staged ? path_join(folder, job->files[0].name) : NULL;
+    const char *const *answers = job->lesson->handout.answers;
+    return staged ? path_join(folder, answers ? answers[0] : job->files[0].name) : NULL;
 }
 
 char *store_put_result(const struct grading *grading, const struct job *job,

@@ -17,7 +17,7 @@ char *store_add(const struct grading *grading, struct input *input, const char *
                 size_t length);
 /* As UTF-8 and never NULL. The caller frees it. */
 char *store_text(const struct grading *grading, const struct input *input);
-/* Lays out the job's files in `folder`. Gives the answer's path, or NULL with errno set. */
+/* Lays out the job's files in `folder`. Gives the path to judge, or NULL with errno set. */
 char *store_stage(const struct grading *grading, const struct job *job, const char *folder);
 
 char *store_put_result(const struct grading *grading, const struct job *job,

@@ -1,0 +1,6 @@
+#include "given.cuh"
+
+__device__ inline int step(int value)
+{
+    return value; // TODO
+}

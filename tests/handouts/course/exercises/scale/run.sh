@@ -1,0 +1,2 @@
+#!/bin/sh
+cutor check scale

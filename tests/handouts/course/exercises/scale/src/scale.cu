@@ -1,0 +1,6 @@
+#include <step.cuh>
+
+__global__ void scale(int *x, int n)
+{
+    // TODO
+}
