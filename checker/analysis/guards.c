@@ -118,6 +118,9 @@ static bool is_guard(const struct run *run, const struct guard *guard)
                 return true;
             is_relied_on = true;
             break;
+        case LINK_NOT_RETRIED:
+            is_relied_on = true;
+            break;
         case LINK_OPERAND:
             is_relied_on |= evidence == OTHER_ADDRESS;
             leads_to_atomic = true;

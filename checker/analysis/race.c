@@ -54,9 +54,9 @@ static bool judge(const struct check *check, uint32_t lane, size_t cell, struct 
     if (race.ordering == ORDERED)
         return true;
     race_report(&race);
-    launch->has_raced |=
-        race.ordering != ORDERED_BUT_FOR_READER_FENCE && !race_is_within_library(&race);
-    if (same_launch)
+    launch->has_raced |= !race_is_warning(&race) && !race_is_within_library(&race);
+    launch->has_excused |= race_is_between_claims(&race);
+    if (same_launch && !race_is_between_claims(&race))
         NOTIFY(&run->sim->observers, late_store, warp, check->access->op, lane, race.earlier_op);
     return false;
 }

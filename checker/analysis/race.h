@@ -51,6 +51,19 @@ static inline bool race_is_within_library(const struct race *race)
            !run_site(run, race->earlier_op)->line;
 }
 
+/* The test and the store of a breadth-first search, say; see decode/claims.c. */
+static inline bool race_is_between_claims(const struct race *race)
+{
+    const struct op *op = race->access->op;
+    return race_is_within_launch(race) && op->flags & race->earlier_op->flags & OP_CLAIMS &&
+           (op->kind == OP_LOAD || race->earlier_op->kind == OP_LOAD);
+}
+
+static inline bool race_is_warning(const struct race *race)
+{
+    return race->ordering == ORDERED_BUT_FOR_READER_FENCE || race_is_between_claims(race);
+}
+
 static inline enum ordering race_ordering(const struct race *race)
 {
     struct warp *warp = race->access->warp;

@@ -40,6 +40,20 @@ static bool swap_has_own_read(const struct race *race)
     return has_own;
 }
 
+static bool swap_is_not_retried(const struct race *race)
+{
+    const struct program *program = race->access->warp->run->program;
+    bool is_read_later = race->access->op->kind == OP_LOAD;
+    const struct op *read = is_read_later ? race->access->op : race->earlier_op;
+    const struct op *swap = is_read_later ? race->earlier_op : race->access->op;
+    if (read->kind != OP_LOAD || swap->kind != OP_ATOMIC)
+        return false;
+    for (uint32_t at = swap->target; at; at = program->links[at - 1].next)
+        if (program->links[at - 1].kind == LINK_NOT_RETRIED)
+            return true;
+    return false;
+}
+
 static const char *code_of(const struct race *race)
 {
     const struct warp *warp = race->access->warp;
@@ -50,6 +64,10 @@ static const char *code_of(const struct race *race)
         return "sim.race.streams";
     if (race->ordering == ORDERED_BUT_FOR_READER_FENCE)
         return "sim.race.reader-fence";
+    if (race_is_between_claims(race))
+        return "sim.race.same-value";
+    if (swap_is_not_retried(race))
+        return "sim.race.no-retry";
     if (op->flags & earlier->flags & OP_STRONG)
         return "sim.race.scope";
     if ((op->flags | earlier->flags) & OP_STRONG && (op->flags | earlier->flags) & OP_UPDATES &&
@@ -104,7 +122,7 @@ void race_report(const struct race *race)
 {
     const struct warp_access *access = race->access;
     struct run *run = access->warp->run;
-    bool is_warning = race->ordering == ORDERED_BUT_FOR_READER_FENCE;
+    bool is_warning = race_is_warning(race);
     if (race_is_within_library(race))
         return;
     struct finding *finding = describe_finding(

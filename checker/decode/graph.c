@@ -109,6 +109,16 @@ unsigned graph_successors(const struct basic_block *block, uint32_t successors[2
     return last->kind == OP_BRANCH ? 2 : last->kind == OP_JUMP;
 }
 
+uint32_t graph_end_of_branch(const struct graph *graph, uint32_t branch)
+{
+    uint32_t end = branch + 1;
+    uint32_t successors[2];
+    for (uint32_t block = branch; block < end; block++)
+        for (unsigned i = graph_successors(&graph->blocks[block], successors); i-- > 0;)
+            end = successors[i] > end ? successors[i] : end;
+    return end;
+}
+
 void graph_connect(struct graph *graph)
 {
     bool *reached = xcalloc(graph->block_count, sizeof *reached);

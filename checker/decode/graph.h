@@ -56,6 +56,8 @@ struct op graph_move(const struct graph *graph, uint32_t to, uint32_t from);
 void graph_insert(struct basic_block *block, size_t position, struct op op);
 
 unsigned graph_successors(const struct basic_block *block, uint32_t successors[2]);
+/* After layout: the block where the two ways of a branch have joined. */
+uint32_t graph_end_of_branch(const struct graph *graph, uint32_t branch);
 /* Empties the blocks that nothing reaches, and lists the predecessors of the rest. */
 void graph_connect(struct graph *graph);
 /* `rebuilt` has the new operations of each block, and is freed. */

@@ -3,10 +3,11 @@
  * since that can depend on the arguments and the data. The pair only gets a link, and
  * analysis/guards.c compares their real addresses. */
 #include "checker/base/alloc.h"
-#include "checker/decode/numbering.h"
+#include "checker/decode/claims.h"
 #include "checker/machine/address.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_INVARIANT_STEPS = 40, MAX_FOLLOWED = 2000, NEAREST_ATOMICS = 12 };
 
@@ -30,11 +31,14 @@ struct intent {
     uint32_t *visited, visit; /* by value */
     uint32_t *waiting;
     size_t waiting_count;
+    struct tested_load *tested;
+    size_t tested_count;
 };
 
 /* Where one loaded value goes. */
 struct flow {
     bool to_branch, to_loop_branch;
+    bool to_loop_exit;     /* a branch that can leave the loop around the load */
     bool escapes;          /* to anything but a branch or a link */
     bool is_written_back;  /* by a store, an exchange or an addition at the same address */
     const struct op *test; /* the first comparison */
@@ -131,6 +135,13 @@ static bool is_in_loop(const struct graph *graph, uint32_t block, uint32_t loop)
     return loop != NO_BLOCK && block >= loop && block < graph->blocks[loop].loop_end;
 }
 
+static bool leaves_loop(const struct graph *graph, const struct node *branch, uint32_t loop)
+{
+    return is_in_loop(graph, branch->block, loop) &&
+           !(is_in_loop(graph, branch->op->target, loop) &&
+             is_in_loop(graph, branch->op->otherwise, loop));
+}
+
 static void follow_into_access(struct intent *intent, const struct op *load, uint32_t value,
                                struct op *op, struct flow *flow)
 {
@@ -161,6 +172,7 @@ static void follow_use(struct intent *intent, const struct node *load, uint32_t 
         flow->branch_block = flow->to_branch ? flow->branch_block : use->block;
         flow->to_branch = true;
         flow->to_loop_branch |= is_in_loop(graph, use->block, graph->blocks[load->block].loop);
+        flow->to_loop_exit |= leaves_loop(graph, use, graph->blocks[load->block].loop);
     } else if (op->kind == OP_STORE && local_words(graph, op, words)) {
         for (uint32_t word = words[0]; word < words[1]; word++)
             for (uint64_t at = table_get(&intent->local_loads, word); at;
@@ -259,14 +271,10 @@ struct decided {
 
 static struct decided decided_by(const struct graph *graph, uint32_t branch)
 {
-    struct decided decided = {branch, branch + 1, 0};
-    uint32_t successors[2];
-    for (uint32_t block = branch; block < decided.end; block++) {
-        for (unsigned i = graph_successors(&graph->blocks[block], successors); i-- > 0;)
-            decided.end = successors[i] > decided.end ? successors[i] : decided.end;
+    struct decided decided = {branch, graph_end_of_branch(graph, branch), 0};
+    for (uint32_t block = branch + 1; block < decided.end; block++)
         EACH_OP (op, &graph->blocks[block])
-            decided.sums += block != branch && op->flags & OP_ACCUMULATES;
-    }
+            decided.sums += (op->flags & OP_ACCUMULATES) != 0;
     return decided;
 }
 
@@ -309,6 +317,39 @@ static void link_test(struct intent *intent, const struct node *load, struct flo
         if (atomic->op->variant != ATOMIC_UPDATE &&
             is_in_loop(graph, load->block, graph->blocks[atomic->block].loop))
             link_to_tested(intent, load, flow, &decided, atomic);
+    }
+}
+
+/* Whether a loop goes on until a load from the swap's address sees what it wants. */
+static bool is_read_again(struct intent *intent, const struct op *swap)
+{
+    for (uint64_t at = table_get(&intent->accesses, address_key(intent, swap)); at;
+         at = intent->nodes[at - 1].next) {
+        const struct node *read = &intent->nodes[at - 1];
+        if (read->op->kind != OP_STORE && follow(intent, read, false).to_loop_exit)
+            return true;
+    }
+    return false;
+}
+
+/*     old = *total;  atomicCAS(total, old, old + 1);
+ *
+ * A CAS finds out whether the value that it expects is old. But here nothing looks at its answer,
+ * so a refused update is lost. After `if (old == EMPTY)` that is the idea: the first thread wins.
+ */
+static void mark_swaps_without_retry(struct intent *intent, struct flow *flow)
+{
+    const struct graph *graph = intent->graph;
+    const struct op *test = flow->test;
+    bool wants_empty = test &&
+                       (strncmp(test->spelling, "setp.eq", strlen("setp.eq")) == 0 ||
+                        strncmp(test->spelling, "setp.ne", strlen("setp.ne")) == 0) &&
+                       graph->values[test->sources[1]].preset.kind != PRESET_NONE;
+    for (unsigned i = 0; i < flow->link_count && !wants_empty; i++) {
+        const struct op *swap = flow->links[i].atomic;
+        if (flow->links[i].kind == LINK_COMPARED && !graph->values[swap->results[0]].uses &&
+            !graph_is_constant(graph, swap->sources[2]) && !is_read_again(intent, swap))
+            flow->links[i].kind = LINK_NOT_RETRIED;
     }
 }
 
@@ -367,9 +408,14 @@ static void mark_read(struct intent *intent, const struct node *read)
         mark_polls(intent, op);
     if (op->flags & OP_STRONG)
         return;
+    if (flow.to_branch && flow.test && !may_poll && !graph->program->sites[op->site].in_library)
+        *APPEND(intent->tested, intent->tested_count) =
+            (struct tested_load){op, flow.test, flow.branch_block, flow.escapes};
+    mark_swaps_without_retry(intent, &flow);
     if (flow.to_branch && !flow.escapes && intent->atomic_count)
         link_test(intent, read, &flow);
-    if (flow.escapes ? has_link(&flow, LINK_COMPARED) : flow.link_count > 0)
+    if (flow.escapes ? has_link(&flow, LINK_COMPARED) || has_link(&flow, LINK_NOT_RETRIED)
+                     : flow.link_count > 0)
         add_guard(graph->program, op, &flow);
     if (flow.is_written_back)
         op->flags |= OP_UPDATES;
@@ -392,6 +438,8 @@ void intent_mark(struct graph *graph)
         EACH_OP (op, &graph->blocks[block])
             if ((op->kind == OP_LOAD || op->kind == OP_ATOMIC) && !local_words(graph, op, words))
                 mark_read(&intent, &(struct node){op, block, 0});
+    claims_mark(&intent.numbering, intent.tested, intent.tested_count);
+    free(intent.tested);
     free(intent.nodes);
     free(intent.uses);
     free(intent.numbering.by_value);

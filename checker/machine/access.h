@@ -45,6 +45,18 @@ static inline void access_ignore(const struct warp_access *access, unsigned slot
     *access->listeners &= ~(1U << slot);
 }
 
+static inline uint64_t access_address(const struct warp *warp, const struct op *op, uint32_t lane)
+{
+    const uint32_t *sources = op->sources + op->source_count - op->index_count;
+    uint64_t address = warp_wide(warp, op->sources[0])[lane] + (uint64_t)op->offset;
+    for (unsigned i = 0; i < op->index_count; i++) {
+        uint32_t index = warp_narrow(warp, sources[i])[lane];
+        address +=
+            (op->indexes[i].is_signed ? (uint64_t)(int32_t)index : index) * op->indexes[i].scale;
+    }
+    return address;
+}
+
 /* The bytes that one lane of a store is about to write. */
 static inline void access_stored_bytes(const struct warp_access *access, uint32_t lane,
                                        unsigned char *bytes)

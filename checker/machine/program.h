@@ -284,11 +284,12 @@ struct routine {
 
 /* What a plain load's value has to do with an atomic, which may or may not be at its address. */
 enum link_kind {
-    LINK_COMPARED, /* a CAS expects it, and so finds out whether it is old */
-    LINK_OPERAND,  /* it goes into an atomic that can safely be repeated, such as a maximum */
-    LINK_DECIDES,  /* a test of it decides whether the atomic runs */
-    LINK_PRECEDES, /* a test of it comes before the atomic; the code alone shows no more */
-    LINK_TRUSTED,  /* it is compared with the very value that an exchange then writes */
+    LINK_COMPARED,    /* a CAS expects it, and so finds out whether it is old */
+    LINK_NOT_RETRIED, /* the same, but nothing looks at what the CAS found */
+    LINK_OPERAND,     /* it goes into an atomic that can safely be repeated, such as a maximum */
+    LINK_DECIDES,     /* a test of it decides whether the atomic runs */
+    LINK_PRECEDES,    /* a test of it comes before the atomic; the code alone shows no more */
+    LINK_TRUSTED,     /* it is compared with the very value that an exchange then writes */
 };
 
 struct guard_link {

@@ -257,7 +257,7 @@ static uint32_t lanes_at(const struct warp *warp, const struct op *op, uint32_t 
     if (op->flags & OP_FIXED_ADDRESS)
         return lanes;
     EACH_LANE (lane, lanes)
-        same |= (uint32_t)(locate_address(warp, op, lane) == address) << lane;
+        same |= (uint32_t)(access_address(warp, op, lane) == address) << lane;
     return same;
 }
 
@@ -267,7 +267,7 @@ VECTORISED static struct region *execute_afresh(struct warp *warp, const struct 
     uint32_t width = (uint32_t)op->width * op->elements;
     for (uint32_t rest = lanes; rest && warp->run->status == SIM_OK;) {
         uint32_t lane = first_lane(rest);
-        uint64_t address = locate_address(warp, op, lane);
+        uint64_t address = access_address(warp, op, lane);
         if (address_is_local(address) && op->kind != OP_ATOMIC && !(op->flags & OP_GLOBAL_ONLY) &&
             !(address & (width - 1)) && access_is_within_local(&warp->local, address, width)) {
             uint32_t same = lanes_at(warp, op, rest, address);

@@ -101,7 +101,6 @@ struct region *access_execute(struct warp *warp, const struct op *op, uint32_t l
 bool access_peek(struct warp *warp, uint32_t lane, uint64_t address, unsigned char *byte);
 
 /* locate.c */
-uint64_t locate_address(const struct warp *warp, const struct op *op, uint32_t lane);
 /* The first lane is aligned and in the region. Gives the access of all lanes that are, which
  * lasts until the instruction runs again. */
 const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,

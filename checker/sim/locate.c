@@ -15,17 +15,6 @@ static const uint32_t *index_lanes(const struct warp *warp, const struct op *op,
     return warp_narrow(warp, op->sources[op->source_count - op->index_count + index]);
 }
 
-uint64_t locate_address(const struct warp *warp, const struct op *op, uint32_t lane)
-{
-    uint64_t address = warp_wide(warp, op->sources[0])[lane] + (uint64_t)op->offset;
-    for (unsigned i = 0; i < op->index_count; i++) {
-        uint32_t index = index_lanes(warp, op, i)[lane];
-        address +=
-            (op->indexes[i].is_signed ? (uint64_t)(int32_t)index : index) * op->indexes[i].scale;
-    }
-    return address;
-}
-
 /* `wild` is not 0 for a lane whose offset means nothing. Idle lanes take the first one's offset. */
 VECTOR_INLINE bool summarise(struct warp_access *restrict access, const uint32_t *restrict offsets,
                              const uint32_t *restrict wild, bool is_whole_warp)
@@ -108,7 +97,7 @@ static void fit_one_by_one(struct warp_access *access)
     _Alignas(32) uint32_t offsets[32] = {0};
     _Alignas(32) static const uint32_t tame[32];
     EACH_LANE (lane, access->lanes) {
-        uint64_t address = locate_address(access->warp, access->op, lane);
+        uint64_t address = access_address(access->warp, access->op, lane);
         offsets[lane] = (uint32_t)(address - region->address);
         if (address - region->address > region->size - access->width ||
             address & (access->width - 1))

@@ -135,7 +135,7 @@ __attribute__((noinline)) static void resume_after_load(struct warp *warp)
 __attribute__((noinline)) static enum next execute_updating_load(struct warp *warp,
                                                                  const struct op *op)
 {
-    uint64_t address = locate_address(warp, op, first_lane(warp->lanes));
+    uint64_t address = access_address(warp, op, first_lane(warp->lanes));
     const struct region *region = access_execute(warp, op, warp->lanes);
     return region ? pause_after_load(warp, op, region, address) : NEXT_OP;
 }

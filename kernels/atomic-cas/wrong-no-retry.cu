@@ -1,5 +1,5 @@
 // Gives up after one refusal.
-// expect: wrong-output
+// expect: race
 __device__ bool beats(float a, float b)
 {
     return fabsf(a) > fabsf(b) || (fabsf(a) == fabsf(b) && a > b);

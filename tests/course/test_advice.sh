@@ -13,8 +13,13 @@ ask() {
     run "$CUTOR" explain "${1%%.*}" --file "$file"
 }
 
+test_a_swap_whose_result_is_dropped_is_a_race() {
+    ask atomic-cas.noloop "sim.race.no-retry:4 output.differs:4"
+    expect_stdout "Those threads never find out"
+}
+
 test_a_refused_swap_is_pointed_at() {
-    ask atomic-cas.noloop output.differs:4
+    ask atomic-cas.gives-up output.differs:4
     expect_stdout 'had the right value, but its `atomicCAS` was refused'
 }
 

@@ -157,3 +157,117 @@ SCENARIO(each_waits_for_the_one_before)
     each_waits_for_the_one_before<<<400, 1024>>>(zeros(1), sum);
     EXPECT(fetch(sum) == 400);
 }
+
+__global__ void swap_once(int *best)
+{
+    int mine = blockIdx.x + 1;
+    do {
+        int seen = *best; // swap_once: race
+        if (mine > seen)
+            atomicCAS(best, seen, mine); // swap_once: race
+    } while (FIXED && *(volatile int *)best < mine);
+}
+SCENARIO(swap_once)
+{
+    int *best = zeros(1);
+    swap_once<<<4, 1>>>(best);
+    EXPECT(fetch(best) == 4);
+}
+
+__global__ void first_swap_wins(int *owner)
+{
+    int seen = *owner;
+    if (seen == 0)
+        atomicCAS(owner, seen, threadIdx.x + 1);
+}
+SCENARIO(first_swap_wins)
+{
+    first_swap_wins<<<2, 64>>>(zeros(1));
+}
+
+// Vertex v of a tree has an edge to v / 2. The levels of the leaves are 1, and the others are 0.
+static int *levels_of_tree()
+{
+    int levels[64];
+    for (int v = 0; v < 64; v++)
+        levels[v] = v >= 32;
+    int *level = unwritten(64);
+    cudaMemcpy(level, levels, sizeof levels, cudaMemcpyHostToDevice);
+    return level;
+}
+
+__global__ void search_by_pushing(int *level, const int *before, int now, int *changed)
+{
+    int v = threadIdx.x;
+    if ((FIXED ? before : level)[v] != now) // search_by_pushing: race warning
+        return;
+    for (int w = v / 2; w <= v / 2; w++) {
+        if ((FIXED ? before : level)[w] == 0) { // search_by_pushing: race warning
+            level[w] = level[v] + 1;            // search_by_pushing: race warning
+            *changed = 1;
+        }
+    }
+}
+SCENARIO(search_by_pushing)
+{
+    search_by_pushing<<<1, 64>>>(levels_of_tree(), levels_of_tree(), 1, zeros(1));
+}
+
+__global__ void search_by_pulling(int *level, const int *before, int now)
+{
+    int v = threadIdx.x;
+    if (v && level[v] == 0) {
+        for (int w = 2 * v; w <= 2 * v + 1; w++) {
+            if ((FIXED ? before : level)[w] == now) { // search_by_pulling: race warning
+                level[v] = now + 1;                   // search_by_pulling: race warning
+                break;
+            }
+        }
+    }
+}
+SCENARIO(search_by_pulling)
+{
+    search_by_pulling<<<1, 64>>>(levels_of_tree(), levels_of_tree(), 1);
+}
+
+__global__ void search_with_swaps(int *level, const int *before, int now, int *count)
+{
+    int v = threadIdx.x;
+    if ((FIXED ? before : level)[v] == now)            // search_with_swaps: race warning
+        if (atomicCAS(&level[v / 2], 0, now + 1) == 0) // search_with_swaps: race warning
+            atomicAdd(count, 1);
+}
+SCENARIO(search_with_swaps)
+{
+    search_with_swaps<<<1, 64>>>(levels_of_tree(), levels_of_tree(), 1, zeros(1));
+}
+
+// All store the same value here too, but each thread that passes the test believes it was first.
+__global__ void claim_and_count(int *seen, int *count)
+{
+    int *mark = &seen[threadIdx.x / 2];
+    if (FIXED ? !atomicExch(mark, 1) : !*mark) { // claim_and_count: race
+        if (!FIXED)
+            *mark = 1; // claim_and_count: race
+        atomicAdd(count, 1);
+    }
+}
+SCENARIO(claim_and_count)
+{
+    claim_and_count<<<1, 4>>>(zeros(2), zeros(1));
+}
+
+__global__ void claim_and_remember(int *seen, int *is_first)
+{
+    int *mark = &seen[threadIdx.x / 2], won = 0;
+    if (FIXED ? !atomicExch(mark, 1) : !*mark) { // claim_and_remember: race
+        if (!FIXED)
+            *mark = 1; // claim_and_remember: race
+        won = 1;
+    }
+    is_first[threadIdx.x] = won;
+}
+SCENARIO(claim_and_remember)
+{
+    claim_and_remember<<<1, 4>>>(zeros(2), zeros(4));
+}

@@ -96,3 +96,47 @@ SCENARIO(wide_remainder)
 {
     wide_remainder<<<1, 2>>>(zeros(1), FIXED ? 1ULL << 32 : 0);
 }
+
+__global__ void nan_through_memory(float *out, float length)
+{
+    __shared__ float shares[32];
+    float own[2] = {};
+    own[threadIdx.x % 2] = threadIdx.x / length; // nan_through_memory: not-a-number warning
+    shares[threadIdx.x] = own[threadIdx.x % 2] + 1;
+    __syncthreads();
+    float share = __shfl_sync(~0u, shares[31 - threadIdx.x], 31);
+    atomicAdd(out, 2 * share); // nan_through_memory: not-a-number warning
+}
+SCENARIO(nan_through_memory)
+{
+    nan_through_memory<<<2, 32>>>(zeros<float>(1), FIXED ? 4 : 0);
+}
+
+__global__ void nan_from_maths(double *wide, float *narrow, __half *half, float x)
+{
+    wide[0] = log((double)x);     // nan_from_maths: not-a-number warning
+    wide[1] = pow((double)x, .5); // nan_from_maths: not-a-number warning
+    narrow[0] = powf(x, .5f);     // nan_from_maths: not-a-number warning
+    narrow[1] = logf(x);          // nan_from_maths: not-a-number warning
+    narrow[2] = acosf(x);         // nan_from_maths: not-a-number warning
+    *half = sqrtf(x);             // nan_from_maths: not-a-number warning
+}
+SCENARIO(nan_from_maths)
+{
+    nan_from_maths<<<1, 1>>>(zeros<double>(2), zeros<float>(3), zeros<__half>(1), FIXED ? 1 : -2);
+}
+
+// These NaNs are meant, come with the input, or are dropped.
+__global__ void nan_not_made(float *data, float zero)
+{
+    data[1] = NAN;
+    data[2] = nanf("");
+    data[3] = logf(data[0]) + powf(data[0], 2) + 1;
+    data[4] = fmaxf(zero / zero, 1);
+}
+SCENARIO(nan_not_made)
+{
+    float *data = zeros<float>(5);
+    cudaMemset(data, 0xFF, sizeof *data);
+    nan_not_made<<<1, 1>>>(data, 0);
+}
