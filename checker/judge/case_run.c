@@ -145,7 +145,8 @@ static bool open_folder(struct case_run *run)
 {
     if (!(run->test->step_kinds & (STEP_CALL | STEP_MAIN)))
         return true;
-    run->folder = folder_make_temporary();
+    const struct case_recording *recording = run->check->request->recording;
+    run->folder = recording ? xstrdup(recording->folder) : folder_make_temporary();
     if (!run->folder || !case_folder_fill(run->test, run->folder))
         run->error = message("judge.cannot-start", "reason", strerror(errno), NULL);
     return !run->error;
@@ -153,7 +154,10 @@ static bool open_folder(struct case_run *run)
 
 static void close_folder(struct case_run *run)
 {
-    if (run->folder)
+    struct case_recording *recording = run->check->request->recording;
+    if (recording)
+        text_add_bytes(&recording->printed, text_string(&run->printed), run->printed.length);
+    else if (run->folder)
         folder_remove(run->folder);
     free(run->folder);
     run->folder = NULL;

@@ -19,6 +19,7 @@ struct case_set *case_set_parse(struct reader *reader, const cJSON *exercise,
     cases_parse(reader, reader_field(reader, exercise, "cases", REQUIRED), DATA_WITHIN_LIMIT,
                 folders, set);
     rubric_parse(reader, json_get(exercise, "deductions"), &set->rubric);
+    set->withheld = reader_whole(reader, json_get(exercise, "hidden_cases"), 0, MOST_CASES, 0);
     set->timing = timing_plan_parse(reader, json_get(exercise, "timing"));
     return reader->errors == errors ? set : NULL;
 }

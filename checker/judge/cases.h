@@ -99,6 +99,7 @@ struct case_set {
     unsigned step_kinds;
     struct requirements require;
     struct rubric rubric;
+    size_t withheld;                  /* the hidden cases that a students' copy lacks */
     const struct timing_plan *timing; /* or NULL */
 };
 

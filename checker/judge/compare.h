@@ -16,6 +16,11 @@ struct contents {
     size_t length;
 };
 
+/* In a line of `stdout_has`, this stands for any number. */
+#define COMPARE_ANY_NUMBER "{number}"
+/* Whether a printed line is one that `stdout_has` asks for. It adds no finding. */
+bool compare_line_matches(struct tolerance tolerance, char *wanted, char *actual);
+
 /* By the case's `stdout` and `stdout_has`, where it has them. */
 bool compare_printed(const struct test_case *test, struct contents printed,
                      struct finding_list *findings);

@@ -93,6 +93,21 @@ static bool lines_agree(struct tolerance tolerance, char *expected, char *actual
     return skip_agreeing(tolerance, &expected, &actual);
 }
 
+bool compare_line_matches(struct tolerance tolerance, char *wanted, char *actual)
+{
+    while (!skip_agreeing(tolerance, &wanted, &actual)) {
+        /* A number may be padded to a width, so the spaces before it do not count. */
+        char *blank = wanted + strspn(wanted, " "), *end = actual;
+        if (strncmp(blank, COMPARE_ANY_NUMBER, strlen(COMPARE_ANY_NUMBER)) == 0)
+            (void)strtold(actual, &end);
+        if (end == actual)
+            return false;
+        wanted = blank + strlen(COMPARE_ANY_NUMBER);
+        actual = end;
+    }
+    return true;
+}
+
 /* How many lines agree at the start of both. */
 static size_t count_agreeing(struct tolerance tolerance, const struct lines *wanted,
                              const struct lines *got)
@@ -112,7 +127,7 @@ static size_t count_found(struct tolerance tolerance, const struct lines *wanted
     size_t found = 0;
     *after = 0;
     for (size_t at = 0; at < got->count && found < wanted->count; at++) {
-        if (lines_agree(tolerance, wanted->items[found], got->items[at])) {
+        if (compare_line_matches(tolerance, wanted->items[found], got->items[at])) {
             found++;
             *after = at + 1;
         }
@@ -248,7 +263,7 @@ static void explain_lacking(struct facts *facts, const struct test_case *test, c
 {
     for (size_t at = 0; at < got->count; at++) {
         bool is_early = !test->printed_unordered && at + 1 < after &&
-                        lines_agree(test->tolerance, wanted, got->items[at]);
+                        compare_line_matches(test->tolerance, wanted, got->items[at]);
         bool is_joined =
             strlen(got->items[at]) > strlen(wanted) && path_has_suffix(got->items[at], wanted);
         if (is_early || is_joined) {
@@ -263,13 +278,35 @@ static void explain_lacking(struct facts *facts, const struct test_case *test, c
                  got, similar);
 }
 
+/* The index of the first wanted line that no line is left for, or their count. */
+static size_t count_found_anywhere(struct tolerance tolerance, const struct lines *wanted,
+                                   const struct lines *got)
+{
+    bool *is_taken = xcalloc(got->count + 1, sizeof *is_taken);
+    size_t found = 0;
+    /* Both lists are sorted, so the search goes on from the latest match. */
+    for (size_t at = 0, tried = 0; found < wanted->count && tried < got->count;
+         at = (at + 1) % got->count) {
+        tried++;
+        if (!is_taken[at] &&
+            compare_line_matches(tolerance, wanted->items[found], got->items[at])) {
+            is_taken[at] = true;
+            found++;
+            tried = 0;
+        }
+    }
+    free(is_taken);
+    return found;
+}
+
 static bool compare_among(const struct test_case *test, struct contents printed,
                           struct finding_list *findings)
 {
     struct lines wanted = split_string(test->printed_among, test->printed_unordered);
     struct lines got = split_lines(printed, test->printed_unordered);
     size_t after = 0;
-    size_t found = count_found(test->tolerance, &wanted, &got, &after);
+    size_t found = test->printed_unordered ? count_found_anywhere(test->tolerance, &wanted, &got)
+                                           : count_found(test->tolerance, &wanted, &got, &after);
     bool agree = found == wanted.count;
     if (!agree) {
         struct facts *facts = add_fault(findings, "output.line-not-printed");

@@ -150,6 +150,8 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
                                  .cancel = request->cancel};
     host.process.limits.output_bytes = run->test->print_limit;
     host.process.limits.quota.files += (unsigned)run->test->files.count;
+    if (request->recording)
+        host.process.limits.quota = (struct quota){0};
     struct host_result result;
     host_run(&host, &run->findings, &result);
     const struct process_result *end = &result.process;

@@ -221,6 +221,17 @@ static void add_findings(struct report *report, struct case_run *runs, size_t co
     }
 }
 
+static void note_withheld_cases(const struct case_set *set, struct report *report)
+{
+    if (report->verdict != VERDICT_PASS || !set->withheld)
+        return;
+    char *note = message("judge.hidden-remain", "count", MESSAGE_NUMBER(set->withheld), NULL);
+    char *earlier = report->note;
+    report->note = xasprintf("%s%s%s", note, earlier ? " " : "", earlier ? earlier : "");
+    free(earlier);
+    free(note);
+}
+
 const struct toolchain *judge_toolchain(struct judge *judge, char **error)
 {
     if (!judge->toolchain)
@@ -278,6 +289,7 @@ static void check_once(struct judge *judge, const struct judge_request *request,
         add_findings(report, runs, set->count);
     remedies_reword(set, &report->findings);
     report_conclude(report);
+    note_withheld_cases(set, report);
     if (report->verdict == VERDICT_PASS && report->ran_gpu && set->timing &&
         request->timing_folder && !request->sandboxed) {
         if (request->before_timing)

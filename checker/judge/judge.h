@@ -3,6 +3,7 @@
 #define CUTOR_JUDGE_JUDGE_H
 
 #include "checker/base/arena.h"
+#include "checker/base/text.h"
 #include "checker/judge/overlay.h"
 #include "checker/reader/reader.h"
 #include "checker/report/report.h"
@@ -35,6 +36,12 @@ bool case_set_needs_reference(const struct case_set *cases); /* the file, for ei
 bool case_set_is_timed(const struct case_set *cases);
 bool case_set_needs_baseline(const struct case_set *cases);
 
+/* For a caller that wants to see what the only case of a request does. No worker is given one. */
+struct case_recording {
+    const char *folder;  /* host code runs here, and nothing in it is added or removed */
+    struct text printed; /* gets its stdout */
+};
+
 /* checker/worker/job.c sends the members of both requests to the worker. */
 struct judge_request {
     const char *source_path; /* the file under test; of a handout, its first answer file */
@@ -60,8 +67,9 @@ struct judge_request {
     const char *also_readable; /* one more folder for the sandboxed compiler; may be NULL */
     /* For a grade: a case that meets a limit of the simulator's own gets `error`, not `fail`. */
     bool limits_await_review;
-    struct capture *capture; /* set by capture_case; else NULL */
-    unsigned threads;        /* for simulating cases side by side; 0: one for each core */
+    struct case_recording *recording; /* or NULL */
+    struct capture *capture;          /* set by capture_case; else NULL */
+    unsigned threads;                 /* for simulating cases side by side; 0: one for each core */
     const volatile sig_atomic_t *cancel; /* may be NULL; once set, the verdict is `error` */
 };
 

@@ -29,6 +29,7 @@ struct case_set one_case_set(const struct case_set *set, const struct test_case 
     struct case_set alone = *set;
     alone.cases += test - set->cases;
     alone.count = 1;
+    alone.withheld = 0;
     alone.require.uses = 0;
     alone.timing = NULL;
     return alone;

@@ -45,7 +45,7 @@ static char *find_fault(const char *course, const char *path, uint64_t *bytes)
 }
 
 static const char *read_path(struct reader *reader, const cJSON *node,
-                             const struct case_folders *folders, bool must_exist, uint64_t *bytes)
+                             const struct case_folders *folders, bool is_output, uint64_t *bytes)
 {
     const char *name = reader_string_or_null(reader, node);
     if (!name)
@@ -54,8 +54,10 @@ static const char *read_path(struct reader *reader, const cJSON *node,
     char *fault = NULL;
     if (!parse_is_inner_path(name))
         fault = message("cases.bad-data-path", "name", name, "folder", folders->data, NULL);
-    else if (must_exist || file_exists(path))
+    else if (!is_output || file_exists(path))
         fault = find_fault(folders->course, path, bytes);
+    else if (!folders->lacks_outputs)
+        fault = message("cases.no-expected-file", "file", path, NULL);
     if (fault)
         reader_error(reader, node, fault);
     const char *kept = arena_strdup(reader->arena, path);
@@ -110,8 +112,7 @@ static void read_files(struct reader *reader, const cJSON *json, const struct ca
         if (are_outputs && parse_names_validator(node))
             test->needs_validator = true;
         else
-            file->path = read_path(reader, node, folders, !(are_outputs && folders->lacks_outputs),
-                                   &files->bytes);
+            file->path = read_path(reader, node, folders, are_outputs, &files->bytes);
     }
     qsort(files->items, files->count, sizeof(*files->items), compare_names);
     if (files->bytes > MOST_CASE_BYTES)

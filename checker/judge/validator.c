@@ -85,7 +85,7 @@ static char *add_call(struct check *check, size_t index, struct harness_function
     return NULL;
 }
 
-static bool is_called(const struct case_set *set)
+bool validator_is_called(const struct case_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {
         if (set->cases[i].needs_validator)
@@ -98,7 +98,7 @@ char *validator_build(struct check *check)
 {
     const struct judge_request *request = check->request;
     const struct case_set *set = request->cases;
-    if (!is_called(set))
+    if (!validator_is_called(set))
         return NULL;
     if (!request->reference_path)
         return message("judge.no-reference", NULL);

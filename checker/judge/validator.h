@@ -7,6 +7,7 @@
 
 #define VALIDATOR_FUNCTION "validate"
 
+bool validator_is_called(const struct case_set *set);
 char *validator_build(struct check *check); /* does nothing where no case needs it */
 /* Whether the case has data for each of the validator's parameters. */
 char *validator_check_parameters(const struct words *parameters, const struct test_case *test);

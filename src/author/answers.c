@@ -6,7 +6,6 @@
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/utf8.h"
-#include "src/course/lesson.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -18,6 +17,24 @@ enum answer_kind answer_kind_of(const char *name)
     if (strcmp(name, "solution.cu") == 0 || fnmatch("also-*.cu", name, 0) == 0)
         return ANSWER_RIGHT;
     return fnmatch("wrong-*.cu", name, 0) == 0 ? ANSWER_WRONG : ANSWER_NONE;
+}
+
+enum answer_kind answer_kind_in(const struct lesson *lesson, const char *name)
+{
+    char *path = path_join(lesson->kernels_path, name);
+    char *as_file =
+        xasprintf("%s%s", name, lesson->handout.folder && folder_exists(path) ? ".cu" : "");
+    enum answer_kind kind = answer_kind_of(as_file);
+    free(as_file);
+    free(path);
+    return kind;
+}
+
+char *answer_solution_place(const struct lesson *lesson)
+{
+    if (!lesson->handout.folder)
+        return path_join(lesson->kernels_path, "solution.cu");
+    return xasprintf("%s/solution/%s", lesson->kernels_path, lesson->handout.answers[0]);
 }
 
 /* A marker opens its comment, or follows a second // within it. */
@@ -52,7 +69,8 @@ static struct json_position position_of(const char *text, const char *place)
     return at;
 }
 
-bool answer_expectation(const char *path, enum finding_kind *kind, struct problem_list *problems)
+static bool read_expectation(const char *path, enum finding_kind *kind,
+                             struct problem_list *problems)
 {
     size_t length = 0;
     char *bytes = file_read(path, LESSON_SOURCE_LIMIT, &length);
@@ -72,4 +90,33 @@ bool answer_expectation(const char *path, enum finding_kind *kind, struct proble
     free(text);
     free(bytes);
     return !fault;
+}
+
+static bool has_expectation(const char *path)
+{
+    size_t length = 0;
+    char *bytes = file_read(path, LESSON_SOURCE_LIMIT, &length);
+    char *text = utf8_from_file(bytes ? bytes : "", length, NULL);
+    bool found = find_expectation(text) != NULL;
+    free(text);
+    free(bytes);
+    return found;
+}
+
+bool answer_expectation(const struct lesson *lesson, const char *path, enum finding_kind *kind,
+                        struct problem_list *problems)
+{
+    if (!lesson || !lesson->handout.folder || !folder_exists(path))
+        return read_expectation(path, kind, problems);
+    char *chosen = path_join(path, lesson->handout.answers[0]);
+    for (const char *const *name = lesson->handout.answers + 1; *name; name++) {
+        char *other = path_join(path, *name);
+        bool is_better = !has_expectation(chosen) && file_exists(other) &&
+                         (!file_exists(chosen) || has_expectation(other));
+        free(is_better ? chosen : other);
+        chosen = is_better ? other : chosen;
+    }
+    bool is_read = read_expectation(chosen, kind, problems);
+    free(chosen);
+    return is_read;
 }

@@ -7,6 +7,7 @@
 #include "checker/base/translation.h"
 #include "checker/judge/reference.h"
 #include "checker/judge/seeds.h"
+#include "checker/judge/validator.h"
 #include "checker/reader/reader.h"
 #include "src/author/answers.h"
 #include "src/course/sheet.h"
@@ -158,22 +159,109 @@ static void check_seeds(struct reader *reader, const struct case_set *set, const
     }
 }
 
-static void check_answers(struct course *course, struct reader *reader, const char *id)
+static void check_validator(struct reader *reader, const struct toolchain *toolchain,
+                            const struct lesson *lesson, const cJSON *cases)
+{
+    const struct case_set *set = lesson->cases;
+    if (!toolchain || !validator_is_called(set))
+        return;
+    struct words parameters = {0};
+    char *error = reference_parameters(toolchain, lesson->reference_path, VALIDATOR_FUNCTION, NULL,
+                                       &parameters);
+    for (size_t i = 0; !error && i < set->count; i++) {
+        char *fault = validator_check_parameters(&parameters, &set->cases[i]);
+        if (fault)
+            reader_error(reader, cJSON_GetArrayItem(cases, (int)i), fault);
+    }
+    words_done(&parameters);
+    free(error);
+}
+
+/* The name of a file of the handout that holds the same as `path`, or NULL. */
+static const char *find_in_handout(const struct handout *handout, const char *path)
+{
+    size_t length = 0;
+    char *bytes = file_read(path, MOST_FILE_BYTES, &length);
+    const char *found = NULL;
+    for (const char *const *name = handout->files; length && *name && !found; name++) {
+        char *other = path_join(handout->folder, *name);
+        found = file_holds(other, bytes, length) ? *name : NULL;
+        free(other);
+    }
+    free(bytes);
+    return found;
+}
+
+static void check_hidden_outputs(struct reader *reader, const struct lesson *lesson,
+                                 const cJSON *cases)
+{
+    for (size_t i = 0; lesson->handout.folder && i < lesson->cases->count; i++) {
+        const struct test_case *test = &lesson->cases->cases[i];
+        const cJSON *files = json_get(cJSON_GetArrayItem(cases, (int)i), "expect_files");
+        for (size_t j = 0; test->hidden && j < test->expected_files.count; j++) {
+            const struct case_file *file = &test->expected_files.items[j];
+            const char *twin = file->path ? find_in_handout(&lesson->handout, file->path) : NULL;
+            if (twin)
+                reader_report(reader, SEVERITY_WARNING, json_get(files, file->name),
+                              message("author.output-in-handout", "name", twin, NULL));
+        }
+    }
+}
+
+/* An author may expect a changed driver in such a folder to be used, and it never is. */
+static void check_answer_folder(const struct handout *handout, const char *folder,
+                                struct problem_list *problems)
+{
+    bool has_answer = false;
+    for (const char *const *name = handout->files; *name; name++) {
+        char *path = path_join(folder, *name), *original = path_join(handout->folder, *name);
+        size_t length = 0;
+        char *bytes = file_read(path, LESSON_SOURCE_LIMIT, &length);
+        if (words_has(handout->answers, *name))
+            has_answer |= bytes != NULL;
+        else if (bytes && !file_holds(original, bytes, length))
+            problem_add(problems, SEVERITY_WARNING, path, (struct json_position){0}, "",
+                        message("author.staff-file-ignored", "name", *name, NULL));
+        free(bytes);
+        free(original);
+        free(path);
+    }
+    if (!has_answer)
+        problem_add(problems, SEVERITY_ERROR, folder, (struct json_position){0}, "",
+                    message("author.no-answer-file", "name", handout->answers[0], NULL));
+}
+
+/* `lesson` is NULL if it did not load. */
+static void check_solution(const struct course *course, struct reader *reader,
+                           const struct lesson *lesson, const char *kernels)
+{
+    char *file = lesson ? answer_solution_place(lesson) : path_join(kernels, "solution.cu");
+    char *folder = path_join(kernels, "solution");
+    bool exists =
+        lesson ? lesson->solution_path != NULL : file_exists(file) || folder_exists(folder);
+    if (!course->is_packed && !exists)
+        reader_report(reader, SEVERITY_WARNING, json_get(reader->root, "exercise"),
+                      message("author.no-solution", "file", file, NULL));
+    free(folder);
+    free(file);
+}
+
+static void check_answers(struct course *course, struct reader *reader, const char *id,
+                          const struct lesson *lesson)
 {
     char *folder = xasprintf("%s/kernels/%s", course->folder, id);
-    char *solution = path_join(folder, "solution.cu");
-    if (!course->is_packed && !file_exists(solution))
-        reader_report(reader, SEVERITY_WARNING, json_get(reader->root, "exercise"),
-                      message("author.no-solution", "file", solution, NULL));
+    check_solution(course, reader, lesson, folder);
     char **names = folder_list(folder);
     for (char **name = names; name && *name; name++) {
         char *path = path_join(folder, *name);
-        if (answer_kind_of(*name) == ANSWER_WRONG)
-            answer_expectation(path, &(enum finding_kind){0}, &course->problems);
+        enum answer_kind kind = lesson ? answer_kind_in(lesson, *name) : answer_kind_of(*name);
+        if (kind != ANSWER_NONE && lesson && lesson->handout.folder && folder_exists(path))
+            check_answer_folder(&lesson->handout, path, &course->problems);
+        if (kind == ANSWER_WRONG)
+            answer_expectation(lesson, path, &(enum finding_kind){0}, &course->problems);
         free(path);
     }
     folder_list_free(names);
-    free(solution);
     free(folder);
 }
 
@@ -192,18 +280,22 @@ static void lint_lesson(struct course *course, const struct toolchain *toolchain
 {
     char *path = xasprintf("%s/lessons/%s.json", course->folder, id);
     struct reader reader = {.path = path};
+    const struct lesson *lesson = course_find(course, id);
+    if (lesson && strcmp(lesson->id, id) != 0)
+        lesson = NULL;
     if (open_again(&reader, &course->problems)) {
         const cJSON *exercise = json_get(reader.root, "exercise");
         check_all_prose(&reader, exercise);
         const cJSON *cases = json_get(exercise, "cases");
-        const struct lesson *lesson = course_find(course, id);
         check_packable(&reader, cases);
-        if (lesson && strcmp(lesson->id, id) == 0) {
+        if (lesson) {
+            check_validator(&reader, toolchain, lesson, cases);
+            check_hidden_outputs(&reader, lesson, cases);
             check_binding(&reader, toolchain, lesson, cases);
             check_seeds(&reader, lesson->cases, cases);
         }
     }
-    check_answers(course, &reader, id);
+    check_answers(course, &reader, id, lesson);
     reader_done(&reader);
     free(path);
 }

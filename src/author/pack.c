@@ -6,12 +6,15 @@
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/utf8.h"
+#include "checker/judge/cases.h"
 #include "checker/reader/reader.h"
 #include "src/author/answers.h"
+#include "src/author/tree.h"
 #include "src/course/prose.h"
 #include "src/course/sheet.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +88,14 @@ static char *find_included(const struct packer *packer, const char *folder, cons
     return found;
 }
 
+/* Whether it is an answer's file, or lies in a folder of answer files. */
+static bool is_answer(const struct packer *packer, const char *path)
+{
+    const char *in_course = path + strlen(packer->course->folder);
+    return answer_kind_of(path_name(path)) != ANSWER_NONE ||
+           fnmatch("/kernels/*/@(solution|also-*|wrong-*)/*", in_course, FNM_EXTMATCH) == 0;
+}
+
 static void copy_source(struct packer *packer, const char *path);
 
 static void copy_included(struct packer *packer, const char *path, const char *text)
@@ -94,7 +105,7 @@ static void copy_included(struct packer *packer, const char *path, const char *t
     for (size_t i = 0; !packer->error && i < names.count; i++) {
         const char *name = names.items[i];
         char *included = find_included(packer, folder, name);
-        if (included && answer_kind_of(path_name(included)) != ANSWER_NONE)
+        if (included && is_answer(packer, included))
             fail(packer, "author.secret-needed", name);
         else if (included)
             copy_source(packer, included);
@@ -148,22 +159,62 @@ static void drop_comments(cJSON *node)
     }
 }
 
-/* Says whether a case that stays needs reference.c. */
-static bool drop_hidden_cases(struct packer *packer, cJSON *cases)
+/* Their number stays, so that a pass can say that they remain. */
+static void drop_hidden_cases(struct packer *packer, cJSON *exercise, cJSON *cases)
 {
-    bool needs_reference = false;
+    int64_t dropped = 0, earlier = json_integer(exercise, "hidden_cases", 0);
     for (cJSON *item = cases->child, *next; item; item = next) {
         next = item->next;
         if (json_bool(item, "hidden", false)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(cases, item));
-            packer->hidden_cases++;
-            continue;
+            dropped++;
         }
-        const cJSON *expected;
-        cJSON_ArrayForEach (expected, json_get(item, "expect"))
-            needs_reference |= cJSON_IsString(expected);
     }
-    return needs_reference;
+    packer->hidden_cases += (size_t)dropped;
+    cJSON_DeleteItemFromObjectCaseSensitive(exercise, "hidden_cases");
+    if (earlier + dropped)
+        json_add_integer(exercise, "hidden_cases", earlier + dropped);
+}
+
+static void copy_whole(struct packer *packer, const char *path)
+{
+    char *copy = packed_path(packer, path);
+    if (!packer->error)
+        packer->error = tree_copy_file(path, copy);
+    free(copy);
+}
+
+static void copy_case_files(struct packer *packer, const struct case_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i].path)
+            copy_whole(packer, files->items[i].path);
+    }
+}
+
+static void copy_what_visible_cases_need(struct packer *packer, const struct lesson *lesson)
+{
+    const struct case_set *set = lesson->cases;
+    for (const struct test_case *test = set->cases; test < set->cases + set->count; test++) {
+        if (test->hidden)
+            continue;
+        copy_case_files(packer, &test->files);
+        copy_case_files(packer, &test->expected_files);
+        if (test->needs_reference || test->needs_validator)
+            copy_source(packer, lesson->reference_path);
+    }
+}
+
+static void copy_starter(struct packer *packer, const struct lesson *lesson)
+{
+    const struct handout *handout = &lesson->handout;
+    if (!handout->folder)
+        copy_source(packer, lesson->starter_path);
+    for (const char *const *name = handout->files; name && *name; name++) {
+        char *path = path_join(handout->folder, *name);
+        copy_whole(packer, path);
+        free(path);
+    }
 }
 
 static void pack_lesson(struct packer *packer, const struct lesson *lesson)
@@ -177,8 +228,8 @@ static void pack_lesson(struct packer *packer, const struct lesson *lesson)
         return;
     }
     drop_comments(root);
-    if (drop_hidden_cases(packer, cases))
-        copy_source(packer, lesson->reference_path);
+    drop_hidden_cases(packer, exercise, cases);
+    copy_what_visible_cases_need(packer, lesson);
     if (case_set_is_timed(lesson->cases))
         copy_kernel(packer, lesson, JUDGE_NAIVE_FILE);
     if (case_set_needs_baseline(lesson->cases))
@@ -186,7 +237,7 @@ static void pack_lesson(struct packer *packer, const struct lesson *lesson)
     for (size_t i = 0; i < lesson->card_count; i++)
         if (lesson->cards[i].demo)
             copy_source(packer, lesson->cards[i].demo->source_path);
-    copy_source(packer, lesson->starter_path);
+    copy_starter(packer, lesson);
     put_json(packer, lesson->path, root);
 }
 

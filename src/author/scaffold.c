@@ -81,14 +81,18 @@ static char *find_twin(const char *folder, const char *id)
     return error;
 }
 
+char *scaffold_check_id(const char *folder, const char *id)
+{
+    return reader_is_plain_name(id) ? find_twin(folder, id)
+                                    : message("course.bad-name", "name", id, NULL);
+}
+
 char *scaffold_lesson(const char *folder, const char *id, struct words *made)
 {
-    if (!reader_is_plain_name(id))
-        return message("course.bad-name", "name", id, NULL);
-    struct scaffold scaffold = {folder, id, made, find_twin(folder, id)};
-    char *schema = path_join(folder, "lesson.schema.json");
+    struct scaffold scaffold = {folder, id, made, scaffold_check_id(folder, id)};
+    char *schema = path_join(folder, SCAFFOLD_SCHEMA);
     if (!file_exists(schema))
-        copy_asset(&scaffold, "assets/schema/lesson.schema.json", xstrdup(path_name(schema)));
+        copy_asset(&scaffold, "assets/schema/" SCAFFOLD_SCHEMA, xstrdup(SCAFFOLD_SCHEMA));
     free(schema);
     copy_asset(&scaffold, "assets/new-lesson/starter.cu", xasprintf("exercises/%s.cu", id));
     copy_kernels(&scaffold);

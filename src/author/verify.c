@@ -6,10 +6,12 @@
 #include "checker/base/message.h"
 #include "checker/base/text.h"
 #include "src/author/answers.h"
+#include "src/course/handout.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void plan_answers(struct trial_list *trials, const struct lesson *lesson,
                          enum answer_kind kind, struct problem_list *problems)
@@ -17,13 +19,14 @@ static void plan_answers(struct trial_list *trials, const struct lesson *lesson,
     char **names = folder_list(lesson->kernels_path);
     for (char **name = names; name && *name; name++) {
         struct trial trial = {.lesson = lesson,
-                              .role = kind == ANSWER_RIGHT ? TRIAL_RIGHT : TRIAL_WRONG,
-                              .path = path_join(lesson->kernels_path, *name)};
-        if (answer_kind_of(*name) == kind &&
-            (kind == ANSWER_RIGHT || answer_expectation(trial.path, &trial.expected, problems)))
+                              .role = kind == ANSWER_RIGHT ? TRIAL_RIGHT : TRIAL_WRONG};
+        char *path = path_join(lesson->kernels_path, *name);
+        if (answer_kind_in(lesson, *name) == kind &&
+            (kind == ANSWER_RIGHT || answer_expectation(lesson, path, &trial.expected, problems))) {
+            trial.path = handout_main_path(lesson, path);
             *APPEND(trials->items, trials->count) = trial;
-        else
-            free(trial.path);
+        }
+        free(path);
     }
     folder_list_free(names);
 }
@@ -42,7 +45,7 @@ void verify_plan(struct trial_list *trials, const struct lesson *lesson,
     const char *kernels = lesson->kernels_path;
     add_trial(trials, lesson, TRIAL_STARTER, xstrdup(lesson->starter_path));
     if (!lesson->solution_path) {
-        char *path = path_join(kernels, "solution.cu");
+        char *path = answer_solution_place(lesson);
         problem_add(problems, SEVERITY_ERROR, lesson->path, (struct json_position){0}, "",
                     message("author.no-solution", "file", path, NULL));
         free(path);
@@ -89,6 +92,18 @@ static bool is_beyond_simulator(const struct trial *trial)
            finding_list_has_kind(&trial->report.findings, FINDING_UNSUPPORTED);
 }
 
+/* A handout is taken as it stands, so a warning about one of the staff's files does not count. */
+static bool has_own_findings(const struct trial *trial)
+{
+    const struct handout *handout = &trial->lesson->handout;
+    for (size_t i = 0; i < trial->report.findings.count; i++) {
+        const char *file = trial->report.findings.items[i].file;
+        if (!file || !words_has(handout->files, file) || words_has(handout->answers, file))
+            return true;
+    }
+    return false;
+}
+
 /* The key of the message that says what is amiss, or NULL. */
 static const char *find_fault(const struct trial *trial)
 {
@@ -102,7 +117,7 @@ static const char *find_fault(const struct trial *trial)
         return "author.does-not-compile";
     if (trial->role == TRIAL_WRONG)
         return passed ? "author.mistake-passes" : "author.other-kind";
-    if (trial->role == TRIAL_RIGHT && (!passed || report->findings.count))
+    if (trial->role == TRIAL_RIGHT && (!passed || has_own_findings(trial)))
         return "author.answer-faulty";
     if (is_rival(trial) && !has_only_kind(&report->findings, FINDING_REQUIREMENT))
         return "author.rival-faulty";
@@ -121,6 +136,16 @@ static const char *describe_success(const struct trial *trial)
     return is_rival(trial) ? "author.rival-right" : "author.fails";
 }
 
+/* Such as "exercises/sum.cu", "wrong-race.cu" or, for a handout, "wrong-race/". */
+static char *name_of(const struct trial *trial)
+{
+    const struct lesson *lesson = trial->lesson;
+    if (trial->role == TRIAL_STARTER)
+        return xasprintf("exercises/%s%s", lesson->id, lesson->handout.folder ? "/" : ".cu");
+    const char *name = trial->path + strlen(lesson->kernels_path) + 1;
+    return xstrndup(name, strchr(name, '/') ? strcspn(name, "/") + 1 : strlen(name));
+}
+
 static void conclude(struct trial *trial)
 {
     struct text kinds = {0};
@@ -129,8 +154,7 @@ static void conclude(struct trial *trial)
             text_addf(&kinds, "%s%s", kinds.length ? ", " : "",
                       finding_kind_name((enum finding_kind)kind));
     const char *fault = find_fault(trial);
-    char *file =
-        xasprintf("%s%s", trial->role == TRIAL_STARTER ? "exercises/" : "", path_name(trial->path));
+    char *file = name_of(trial);
     trial->holds = !fault;
     trial->outcome = message(fault ? fault : describe_success(trial), "file", file, "kinds",
                              text_string(&kinds), "kind", finding_kind_name(trial->expected),
@@ -151,14 +175,14 @@ static void judge_trial(struct judge *judge, struct trial *trial,
                         const struct verification *verification)
 {
     const struct lesson *lesson = trial->lesson;
-    struct judge_request request = {
-        .source_path = trial->path,
-        .cases = trial->role == TRIAL_DEMO ? lesson->cards[trial->card].demo->cases : lesson->cases,
-        .reference_path = lesson->reference_path,
-        .solution_path = trial->role == TRIAL_DEMO ? NULL : lesson->solution_path,
-        .backend = trial->role == TRIAL_RIGHT ? verification->backend : BACKEND_SIM,
-        .threads = 1,
-        .cancel = verification->cancel};
+    struct judge_request request = lesson_request(
+        lesson, trial->path, trial->role == TRIAL_RIGHT ? verification->backend : BACKEND_SIM);
+    if (trial->role == TRIAL_DEMO)
+        request = (struct judge_request){.source_path = trial->path,
+                                         .cases = lesson->cards[trial->card].demo->cases,
+                                         .backend = BACKEND_SIM};
+    request.threads = 1;
+    request.cancel = verification->cancel;
     if (!*request.cancel)
         judge_check(judge, &request, &trial->report);
     conclude(trial);

@@ -1,10 +1,12 @@
-/* cutor lesson new ID | lint | verify [LESSON...] | pack --out DIR: the author's tools. */
+/* cutor lesson new ID | record LESSON | lint | verify [LESSON...] | pack --out DIR: the author's
+ * tools. */
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
 #include "src/author/lint.h"
 #include "src/author/pack.h"
 #include "src/author/scaffold.h"
 #include "src/cli/commands.h"
+#include "src/cli/lesson_record.h"
 #include "src/cli/lesson_text.h"
 #include "src/cli/lesson_verify.h"
 
@@ -67,33 +69,57 @@ static int with_course(const struct invocation *invocation, int (*act)(struct co
                                                                                    : EXIT_TROUBLE);
 }
 
-static int run(const struct invocation *invocation)
-{
-    size_t count = invocation->operand_count;
-    const char *action = count ? invocation->operands[0] : "";
-    bool has_out = cli_value(invocation, "--out") != NULL;
-    if (strcmp(action, "verify") == 0 && !has_out)
-        return with_course(invocation, lesson_verify);
-    if (!cli_value(invocation, "--json") && !cli_value(invocation, "--jobs")) {
-        if (strcmp(action, "new") == 0 && count == 2 && !has_out)
-            return start_lesson(invocation);
-        if (strcmp(action, "lint") == 0 && count == 1 && !has_out)
-            return with_course(invocation, lint);
-        if (strcmp(action, "pack") == 0 && count == 1 && has_out)
-            return with_course(invocation, pack);
-    }
-    return cli_fail(message("author.usage", NULL));
-}
-
 static const struct cli_option options[] = {
+    {"--from", "DIR", "help.option.lesson-from"},
+    {"--solution", "PATH", "help.option.lesson-solution"},
+    {"--answer", "FILE", "help.option.lesson-answer"},
+    {"--main", "FILE", "help.option.lesson-main"},
+    {"--flag", "FLAG", "help.option.lesson-flag"},
+    {"--leave-out", "PATTERN", "help.option.lesson-leave-out"},
+    {"--run", "ARGS", "help.option.lesson-run"},
+    {"--hidden", "ARGS", "help.option.lesson-hidden"},
+    {"--overwrite", NULL, "help.option.lesson-overwrite"},
     {"--jobs", "N", "help.option.verify-jobs"},
     {"--json", NULL, "help.option.verify-json"},
     {"--out", "DIR", "help.option.pack-out"},
     {0},
 };
 
+/* Whether this is the action, and it was given none of the other actions' options. */
+static bool is_action(const struct invocation *invocation, const char *action,
+                      const char *const *own_options)
+{
+    for (const struct cli_option *option = options; option->name; option++) {
+        if (cli_value(invocation, option->name) && !words_has(own_options, option->name))
+            return false;
+    }
+    return invocation->operand_count && strcmp(invocation->operands[0], action) == 0;
+}
+
+static int run(const struct invocation *invocation)
+{
+    size_t count = invocation->operand_count;
+    if (is_action(invocation, "verify", WORDS("--jobs", "--json")))
+        return with_course(invocation, lesson_verify);
+    if (count == 2 && is_action(invocation, "new", NULL))
+        return start_lesson(invocation);
+    if (count <= 2 && cli_value(invocation, "--from") &&
+        is_action(invocation, "new",
+                  WORDS("--from", "--solution", "--answer", "--main", "--flag", "--leave-out",
+                        "--run", "--hidden")))
+        return lesson_import(invocation);
+    if (count == 2 && is_action(invocation, "record", WORDS("--run", "--hidden", "--overwrite")))
+        return lesson_record(invocation);
+    if (count == 1 && is_action(invocation, "lint", NULL))
+        return with_course(invocation, lint);
+    if (count == 1 && cli_value(invocation, "--out") &&
+        is_action(invocation, "pack", WORDS("--out")))
+        return with_course(invocation, pack);
+    return cli_fail(message("author.usage", NULL));
+}
+
 const struct command lesson_command = {.name = "lesson",
-                                       .operands = "new|lint|verify|pack [LESSON...]",
+                                       .operands = "new|record|lint|verify|pack [LESSON...]",
                                        .help = "help.lesson",
                                        .max_operands = SIZE_MAX,
                                        .options = options,

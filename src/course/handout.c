@@ -12,8 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_FILES = 2000, DEEPEST_FOLDER = 16 };
-
 struct listing {
     struct reader *reader;
     const cJSON *exercise;
@@ -46,8 +44,7 @@ static bool stays_in_course(const struct listing *listing, const char *path)
     return false;
 }
 
-/* Version control, editors and archivers leave these beside the real files. */
-static bool is_litter(const char *name)
+bool handout_is_litter(const char *name)
 {
     return fnmatch("@(.git|.svn|.hg|.DS_Store|__MACOSX|._*|.#*|.*.sw?)", name, FNM_EXTMATCH) == 0;
 }
@@ -63,8 +60,9 @@ static void list_files(struct listing *listing, const char *subfolder, unsigned 
             message("handout.unreadable", "file", folder, "reason", strerror(errno), NULL));
     for (char **entry = names; entry && *entry && !listing->is_too_large; entry++) {
         char *name = path_join(subfolder, *entry), *path = path_join(folder, *entry);
-        listing->is_too_large = depth > DEEPEST_FOLDER || listing->files.count == MOST_FILES;
-        if (!is_litter(*entry) && stays_in_course(listing, path)) {
+        listing->is_too_large =
+            depth > HANDOUT_DEEPEST_FOLDER || listing->files.count == HANDOUT_MOST_FILES;
+        if (!handout_is_litter(*entry) && stays_in_course(listing, path)) {
             if (folder_exists(path))
                 list_files(listing, name, depth + 1);
             else
@@ -101,9 +99,14 @@ static void read_answer(struct listing *listing, const cJSON *node)
     free(name);
 }
 
-static bool is_source(const char *name)
+bool handout_is_source(const char *name)
 {
     return fnmatch("*.@(cu|cpp|c)", path_name(name), FNM_EXTMATCH | FNM_PERIOD) == 0;
+}
+
+bool handout_is_code(const char *name)
+{
+    return handout_is_source(name) || fnmatch("*.@(cuh|h|hh|hpp|inl)", name, FNM_EXTMATCH) == 0;
 }
 
 /* How likely the file is to hold the kernels. */
@@ -113,7 +116,7 @@ static int rank(const char *name)
         return 3;
     if (path_has_suffix(name, ".cuh"))
         return 2;
-    return is_source(name) || fnmatch("*.@(h|hh|hpp|inl)", name, FNM_EXTMATCH) == 0;
+    return handout_is_code(name);
 }
 
 /* The main answer file is moved to the front. */
@@ -141,15 +144,34 @@ static void read_answers(struct listing *listing, const cJSON *node)
         reader_error(listing->reader, node, message("handout.no-source", NULL));
 }
 
+/* A handout with several programs names the files of the one that is judged. */
+static struct words read_sources(const struct listing *listing)
+{
+    struct reader *reader = listing->reader;
+    struct words sources = {0};
+    const cJSON *list = reader_list(reader, json_get(listing->exercise, "sources")), *item;
+    if (!list)
+        words_add_all(&sources, words_list(&listing->files));
+    cJSON_ArrayForEach (item, list) {
+        char *name = path_tidy(reader_string(reader, item));
+        if (!words_has(words_list(&listing->files), name) || !handout_is_source(name))
+            reader_error(reader, item, message("handout.unknown-source", "name", name, NULL));
+        words_take(&sources, name);
+    }
+    return sources;
+}
+
 /* The build leaves out a source that another one includes, as in #include "kernel.cu". */
 static void list_sources(struct listing *listing)
 {
+    struct words candidates = read_sources(listing);
     words_add(&listing->sources, listing->answers.items[0]);
-    for (size_t i = 0; i < listing->files.count; i++) {
-        const char *name = listing->files.items[i];
-        if (is_source(name) && strcmp(name, listing->sources.items[0]) != 0)
+    for (size_t i = 0; i < candidates.count; i++) {
+        const char *name = candidates.items[i];
+        if (handout_is_source(name) && !words_has(words_list(&listing->sources), name))
             words_add(&listing->sources, name);
     }
+    words_done(&candidates);
 }
 
 static void read_include_flag(struct listing *listing, const cJSON *node)
@@ -229,8 +251,8 @@ void handout_read(struct reader *reader, struct lesson *lesson, const char *cour
         if (listing.is_too_large)
             reader_error(reader, exercise,
                          message("handout.too-large", "folder", listing.folder, "files",
-                                 MESSAGE_NUMBER(MOST_FILES), "depth",
-                                 MESSAGE_NUMBER(DEEPEST_FOLDER), NULL));
+                                 MESSAGE_NUMBER(HANDOUT_MOST_FILES), "depth",
+                                 MESSAGE_NUMBER(HANDOUT_DEEPEST_FOLDER), NULL));
         else
             read_answers(&listing, answers);
     }

@@ -8,8 +8,15 @@
 #include "checker/judge/overlay.h"
 #include "src/course/lesson.h"
 
-/* Reads `answer` and `flags` of the exercise. For a handout it fills `lesson->handout`, and points
- * `starter_path` and `solution_path` at the main answer file of each. */
+enum { HANDOUT_MOST_FILES = 2000, HANDOUT_DEEPEST_FOLDER = 16 };
+
+/* Version control, editors and archivers leave these beside the real files. */
+bool handout_is_litter(const char *name);
+bool handout_is_source(const char *name); /* by its name: a file that is compiled */
+bool handout_is_code(const char *name);   /* a source or a header */
+
+/* Reads `sources`, `answer` and `flags` of the exercise. For a handout it fills `lesson->handout`,
+ * and points `starter_path` and `solution_path` at the main answer file of each. */
 void handout_read(struct reader *reader, struct lesson *lesson, const char *course_folder,
                   const cJSON *exercise);
 

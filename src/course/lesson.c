@@ -155,14 +155,17 @@ static void read_exercise(struct reader *reader, struct lesson *lesson, const ch
     const cJSON *node = reader_field(reader, reader->root, "exercise", REQUIRED);
     if (!reader_object(reader, node,
                        (const char *const[]){"task", "hints", "advice", "answer", "flags",
-                                             "require", "cases", "timing", "deductions", NULL}))
+                                             "require", "cases", "timing", "deductions", "sources",
+                                             "hidden_cases", NULL}))
         return;
     lesson->task = reader_prose(reader, reader_field(reader, node, "task", REQUIRED));
     lesson->hints = reader_prose_list(reader, reader_field(reader, node, "hints", OPTIONAL),
                                       &lesson->hint_count);
     read_advice(reader, lesson, reader_field(reader, node, "advice", OPTIONAL));
     handout_read(reader, lesson, course_folder, node);
-    struct case_folders folders = {.course = course_folder, .data = kernel_file(lesson, "data")};
+    struct case_folders folders = {.course = course_folder,
+                                   .data = kernel_file(lesson, "data"),
+                                   .lacks_outputs = lesson->is_being_recorded};
     struct case_set *cases = case_set_parse(reader, node, &folders);
     char *trouble = cases ? secret_apply(lesson, cases) : NULL;
     if (trouble)
@@ -209,9 +212,11 @@ static void read_lesson(struct reader *reader, struct lesson *lesson, const char
     read_exercise(reader, lesson, course_folder);
 }
 
-struct lesson *lesson_load(const char *course_folder, const char *id, struct problem_list *problems)
+static struct lesson *load(const char *course_folder, const char *id, bool to_record,
+                           struct problem_list *problems)
 {
     struct lesson *lesson = xcalloc(1, sizeof *lesson);
+    lesson->is_being_recorded = to_record;
     lesson->id = arena_strdup(&lesson->arena, id);
     lesson->path = path_in(lesson, course_folder, "lessons/", id, ".json");
     lesson->starter_path = path_in(lesson, course_folder, "exercises/", id, ".cu");
@@ -227,6 +232,17 @@ struct lesson *lesson_load(const char *course_folder, const char *id, struct pro
         return lesson;
     lesson_free(lesson);
     return NULL;
+}
+
+struct lesson *lesson_load(const char *course_folder, const char *id, struct problem_list *problems)
+{
+    return load(course_folder, id, false, problems);
+}
+
+struct lesson *lesson_load_to_record(const char *course_folder, const char *id,
+                                     struct problem_list *problems)
+{
+    return load(course_folder, id, true, problems);
 }
 
 void lesson_free(struct lesson *lesson)

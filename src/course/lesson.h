@@ -40,6 +40,7 @@ struct lesson {
     size_t hint_count;
     const char *advice[FINDING_KIND_COUNT]; /* NULL: none for that kind */
     const struct case_set *cases;
+    bool is_being_recorded;
     bool has_secret_file;  /* the data of its hidden cases come from that file */
     struct costs untaught; /* not 0: a later lesson of the course teaches that counter */
 
@@ -54,6 +55,9 @@ struct lesson {
 /* Adds every problem it finds, and gives NULL when one of them is an error. */
 struct lesson *lesson_load(const char *course_folder, const char *id,
                            struct problem_list *problems);
+/* The same, but the files that its cases expect need not exist yet. */
+struct lesson *lesson_load_to_record(const char *course_folder, const char *id,
+                                     struct problem_list *problems);
 void lesson_free(struct lesson *lesson);
 
 /* NULL when `name` is a kind of finding, which goes to `kind`; else a message to free. */

@@ -69,7 +69,7 @@ def check_names() -> None:
     same(
         "every-key.json and the schema",
         keys_of(LESSON),
-        keys_of(LESSON) & used | {"id"},
+        keys_of(LESSON) & used | {"id", "sources"},
     )
 
 

@@ -248,7 +248,8 @@ test_the_commands_of_the_guide_work() {
     mkdir bin
     ln -s "$CUTOR" bin/cutor
     # shellcheck disable=SC2016 # the backticks are Markdown's
-    sed -n '/^```sh$/,/^```$/{/^```/!p}' "$ROOT/docs/authoring.md" >guide.sh
+    sed -n '/^## From nothing/,$p' "$ROOT/docs/authoring.md" |
+        sed -n '/^```sh$/,/^```$/{/^```/!p}' >guide.sh
     PATH=$PWD/bin:$PATH run bash -eu guide.sh
     expect_status 0
     while read -r line; do
