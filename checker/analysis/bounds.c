@@ -1,4 +1,5 @@
 /* Works out which array a bad address was meant for, and reports it. */
+#include "checker/analysis/causes.h"
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/local_name.h"
@@ -158,6 +159,10 @@ static void report(struct warp *warp, const struct op *op, uint32_t lane, uint64
         facts_add_number(facts, FACT_FREED, stray.region->freed_line);
     } else if (address_is_local(address)) {
         local_name_of_address(facts, run, op, address);
+    } else if (strcmp(stray.code, "sim.bounds.host") == 0) {
+        cause_of_host_pointer(facts, run, address);
+    } else if (strcmp(stray.code, "sim.bounds.null") == 0) {
+        cause_of_null_pointer(facts, run);
     }
 }
 

@@ -10,6 +10,8 @@ struct definedness {
     /* The device's own memory. */
     uint8_t *written;       /* 1 or 0 for each byte; NULL when all are written */
     uint32_t written_up_to; /* every byte before it is written */
+    /* Copies that explain why bytes are unwritten, or 0; see causes.c. */
+    unsigned unwritten_upload_line, flat_copy_line;
     /* Mapped memory. */
     uint16_t *marks_in_use;                    /* see unwritten_copy_share */
     uint32_t unpoisoned_start, unpoisoned_end; /* what this launch has marked */

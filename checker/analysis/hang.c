@@ -1,5 +1,6 @@
 /* Reports a launch that the scheduler has given up on. The scheduler knows only which block does
  * not finish; this file finds the loop to blame, and a thread that goes round it. */
+#include "checker/analysis/causes.h"
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 
@@ -75,6 +76,8 @@ static void report(const struct fault *fault)
     describe_lane(finding->facts, FACT_THREAD, warp,
                   is_proved ? fault->lane : first_lane(lanes ? lanes : warp->live));
     facts_add_number(finding->facts, FACT_LIMIT, (int64_t)fault->number);
+    if (fault->kind == FAULT_HANG && !fault->number && polls)
+        cause_of_waiting(finding->facts, fault->warp->block);
 }
 
 const struct observer hang_observer = {.on.fault = report};

@@ -5,12 +5,14 @@
  * host, the mark leads back here, and the finding names both the read and the use. */
 #include "checker/analysis/origin.h"
 
+#include "checker/analysis/causes.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/local_name.h"
 #include "checker/analysis/place.h"
 #include "checker/base/alloc.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct origin {
     const struct op *read; /* NULL for a copy to the host */
@@ -113,6 +115,9 @@ uint32_t origin_of(struct warp *warp, const struct op *op, uint32_t lane,
         local_name_of_unset(origin->facts, run, op);
     else if (op->kind == OP_LOAD)
         local_name_of_word(origin->facts, run, op, element);
+    if (region && region->space != SPACE_SHARED)
+        cause_of_unwritten(origin->facts, "sim.unwritten.read", region,
+                           (uint64_t)element * op->width * op->elements);
     return number;
 }
 
@@ -156,6 +161,10 @@ uint32_t origin_of_copy(const struct copy *copy, const uint8_t *written)
     facts_add_number(origin->facts, FACT_MISSING, (int64_t)missing);
     facts_add_number(origin->facts, FACT_BYTES,
                      (int64_t)(is_untouched ? copy->whole_size : region->size));
+    const uint8_t *first = memchr(written + copy->from_offset, 0, copy->size);
+    if (first && !is_untouched)
+        cause_of_unwritten(origin->facts, "sim.unwritten.fetched", region,
+                           (uint64_t)(first - written));
     return number;
 }
 

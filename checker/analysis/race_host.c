@@ -2,6 +2,7 @@
  * kept as ranges and compared with a kernel's cells only when stream order leaves them in doubt. */
 #include "checker/analysis/race_host.h"
 
+#include "checker/analysis/causes.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/faults.h"
 #include "checker/analysis/place.h"
@@ -91,13 +92,14 @@ static unsigned line_of(const struct conflict *conflict)
     return site->file ? conflict->work->line : describe_line(conflict->work, site);
 }
 
-static void report(const struct touch *touch, const struct conflict *conflict, const char *code,
-                   unsigned line)
+/* Gives the new finding's facts, or NULL for a repeat. */
+static struct facts *report(const struct touch *touch, const struct conflict *conflict,
+                            const char *code, unsigned line)
 {
     struct finding *finding = finding_add(&touch->sim->findings, FINDING_RACE, SEVERITY_ERROR, code,
                                           NULL, line, line_of(conflict), 1);
     if (!finding)
-        return;
+        return NULL;
     describe_region(finding->facts, FACT_REGION, touch->region);
     if (conflict->op) {
         facts_add_text(finding->facts, FACT_KERNEL, conflict->work->kernel->info.name);
@@ -105,6 +107,19 @@ static void report(const struct touch *touch, const struct conflict *conflict, c
                        &(struct place){conflict->work->kernel, conflict->op, touch->region,
                                        .offset = (int64_t)conflict->offset});
     }
+    return finding->facts;
+}
+
+/* Between the latest work and some `earlier` work, of which at least one is a copy. */
+static void report_copy(const struct touch *touch, const struct conflict *conflict, unsigned line,
+                        const struct work *earlier)
+{
+    const struct timeline *timeline = &touch->sim->timeline;
+    struct facts *facts =
+        report(touch, conflict, conflict->op ? "sim.race.copy-kernel" : "sim.race.copy-copy", line);
+    if (facts)
+        cause_of_unordered(facts, "sim.race.with-copy", timeline, earlier,
+                           timeline_latest(timeline));
 }
 
 static void check_range(struct sim *sim, struct region *region, uint64_t offset, uint64_t size,
@@ -116,10 +131,12 @@ static void check_range(struct sim *sim, struct region *region, uint64_t offset,
                           offset, offset + size, writes};
     struct conflict conflict;
     if (find_conflict(&touch, &conflict)) {
-        const char *code = conflict.op ? "sim.race.copy-kernel" : "sim.race.copy-copy";
-        if (conflict.work->is_marker)
-            code = "sim.race.before-allocation";
-        report(&touch, &conflict, work->is_marker ? "sim.race.freed-in-use" : code, work->line);
+        if (work->is_marker)
+            report(&touch, &conflict, "sim.race.freed-in-use", work->line);
+        else if (conflict.work->is_marker)
+            report(&touch, &conflict, "sim.race.before-allocation", work->line);
+        else
+            report_copy(&touch, &conflict, work->line, conflict.work);
     }
     struct shadow *shadow = shadow_of(region, &sim->checking);
     if (shadow->copy_count &&
@@ -167,7 +184,7 @@ void race_check_against_copies(const struct warp_access *access)
                 report(&touch, &(struct conflict){.work = copy}, "sim.race.before-allocation",
                        line_of(&conflict));
             else
-                report(&touch, &conflict, "sim.race.copy-kernel", copy->line);
+                report_copy(&touch, &conflict, copy->line, copy);
             return;
         }
     }

@@ -1,6 +1,7 @@
 /* Chooses the message for a race within or between kernels. The verdict is settled by now. What is
  * left is to name the likeliest mistake, such as a lost update or a missing barrier or fence, and
  * to say which thread did what. */
+#include "checker/analysis/causes.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/place.h"
 #include "checker/analysis/race.h"
@@ -138,5 +139,13 @@ void race_report(const struct race *race)
     describe_side(facts, FACT_SECOND, race, false);
     facts_add_text(facts, FACT_OTHER_KERNEL, race->earlier_work->kernel->info.name);
     facts_add_text(facts, FACT_SPACE, access->region->space == SPACE_SHARED ? "shared" : "global");
+    if (race_is_within_launch(race))
+        cause_of_race_in_cub(
+            facts, run, access->region,
+            (const struct site *[]){earlier_site(race), run_site(run, access->op)},
+            (uint32_t[]){race->earlier.thread, access->warp->first_thread + race->lane});
+    else
+        cause_of_unordered(facts, "sim.race.between-kernels", &run->sim->timeline,
+                           race->earlier_work, run_work(run));
     finding->evidence = race_steps_start(race);
 }

@@ -64,6 +64,9 @@ void unwritten_copy_follow(const struct copy *copy)
 {
     if (!copy->to)
         return;
+    if (copy->to->pitch && copy->to_offset % copy->to->pitch + copy->size > copy->to->row_bytes &&
+        copy->whole_size < copy->to->size)
+        definedness_of(copy->to)->flat_copy_line = copy->line;
     if (!copy->from || !definedness_may_be_unwritten(copy->from, copy->from_offset, copy->size))
         definedness_set_written(copy->to, copy->to_offset, copy->size);
     else if (region_is_mapped(copy->to) || region_is_mapped(copy->from))
@@ -107,6 +110,15 @@ void unwritten_copy_from_host(struct sim *sim, uint64_t to, uint64_t size, const
     const struct region *region = memory_holding(&sim->memory, to, size);
     if (region)
         take_marks(sim, region, to - region->address, size, marks);
+}
+
+void unwritten_copy_never_written(struct sim *sim, uint64_t to, uint64_t size, unsigned line)
+{
+    const struct region *region = memory_holding(&sim->memory, to, size);
+    if (!region || region_is_mapped(region))
+        return;
+    definedness_set_unwritten(region, (uint32_t)(to - region->address), (uint32_t)size, 0);
+    definedness_of(region)->unwritten_upload_line = line;
 }
 
 void unwritten_copy_share(struct sim *sim, uint64_t address, uint16_t *marks, uint16_t *in_use)

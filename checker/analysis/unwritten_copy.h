@@ -18,6 +18,8 @@ bool unwritten_copy_to_host(struct sim *sim, struct sim_call call, uint64_t from
                             unsigned char *bytes, uint16_t *marks);
 /* After sim_write: the marks that the bytes had. */
 void unwritten_copy_from_host(struct sim *sim, uint64_t to, uint64_t size, const uint16_t *marks);
+/* The same for bytes that the host took from malloc and never wrote. `line` is the copy's. */
+void unwritten_copy_never_written(struct sim *sim, uint64_t to, uint64_t size, unsigned line);
 /* After sim_map: a mark for each byte, which the host sees too. Either side sets `in_use` when it
  * first makes a mark. Both stay the caller's. */
 void unwritten_copy_share(struct sim *sim, uint64_t address, uint16_t *marks, uint16_t *in_use);

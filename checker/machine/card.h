@@ -107,6 +107,13 @@ enum sim_memory { SIM_MEMORY_DEVICE, SIM_MEMORY_SYMBOL, SIM_MEMORY_PINNED, SIM_M
 
 enum sim_busy { SIM_IDLE, SIM_BUSY_READING, SIM_BUSY_WRITING };
 
+/* A stream's wait for an event, kept to explain a race that it did not prevent. */
+struct sim_wait {
+    unsigned line, record_line;
+    uint32_t record_stream;
+    bool was_recorded;
+};
+
 struct sim_call {
     uint32_t stream;
     unsigned line;         /* on the host; 0 when unknown */

@@ -27,6 +27,7 @@ struct stream {
     uint32_t *starts; /* of its work */
     size_t work_count;
     bool blocking;
+    struct sim_wait latest_wait;
 };
 
 struct timeline {

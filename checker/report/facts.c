@@ -96,7 +96,9 @@ void facts_remove_text(struct facts *facts, struct text_fact fact)
 static bool is_line(const cJSON *item)
 {
     return cJSON_IsNumber(item) && item->string &&
-           (strcmp(item->string, FACT_AT.name) == 0 || strstr(item->string, "line"));
+           (strcmp(item->string, FACT_AT.name) == 0 ||
+            strcmp(item->string, FACT_ALLOCATED.name) == 0 ||
+            strcmp(item->string, FACT_FREED.name) == 0 || strstr(item->string, "line"));
 }
 
 void facts_rewrite_lines(struct facts *facts, char *(*rewrite)(void *self, unsigned *line),

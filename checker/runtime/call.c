@@ -67,6 +67,12 @@ void call_reject(struct call *call)
     call->context->stopped = true;
 }
 
+bool call_is_captured(struct call *call)
+{
+    call->reply->capture = call->capture;
+    return call->capture != 0;
+}
+
 void call_add_work(struct call *call, uint64_t nanoseconds)
 {
     call->context->nanoseconds += nanoseconds;

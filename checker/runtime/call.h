@@ -12,6 +12,7 @@ struct call {
     struct wire_reply *reply;
     char name[WIRE_CALL_BYTES]; /* "cudaMemcpy" */
     struct host_site site;
+    uint32_t capture; /* not 0: its stream is being captured */
     struct facts *discarded_facts;
 };
 
@@ -30,6 +31,8 @@ struct facts *call_fail_with_line(struct call *call, enum cuda_error error, cons
 struct facts *call_fail_query(struct call *call, enum cuda_error error, const char *code);
 /* Ends the run, because the request is one that the stand-in would never send. */
 void call_reject(struct call *call);
+/* Asked once a call has proved valid. True when its work goes into a graph, and is not done now. */
+bool call_is_captured(struct call *call);
 /* The call queued work, which takes so long on the simulated clock. */
 void call_add_work(struct call *call, uint64_t nanoseconds);
 /* The call has waited for the device. False, failing the call, when a kernel has faulted. */

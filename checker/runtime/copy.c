@@ -2,9 +2,13 @@
 #include "checker/runtime/copy.h"
 
 #include "checker/analysis/unwritten_copy.h"
+#include "checker/base/alloc.h"
+#include "checker/runtime/variable.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-enum { COPY_NANOSECONDS = 2000, BYTES_PER_NANOSECOND = 16 };
+enum { COPY_NANOSECONDS = 2000, BYTES_PER_NANOSECOND = 16, SMALL_COPY = 4096 };
 
 /* No kernel overtook an upload of this size, in 1,000 tries on an H200. One of 256 KiB lost 274. */
 enum { LARGEST_DIRECT_UPLOAD = 64 << 10 };
@@ -64,18 +68,47 @@ static bool check_range(struct call *call, const struct end *end, bool is_target
     return false;
 }
 
+/* A block from malloc has no name of its own, so it goes by the argument that points to it. */
+static char *name_argument(const struct call *call, bool is_target)
+{
+    const struct device_code *code = call->context->setup->code;
+    size_t file = host_line_file(call->site.line);
+    return file < code->file_count
+               ? variable_copied(code->files[file].text, host_line_number(call->site.line),
+                                 call->name, is_target)
+               : NULL;
+}
+
 /* NVIDIA's runtime would go ahead and damage its neighbours, so nothing after this could be
  * trusted. */
-static bool check_host_block(struct call *call, const struct end *end, uint64_t room)
+static bool check_host_block(struct copier *copier, struct call *call, const struct end *end,
+                             bool is_target)
 {
-    uint64_t size = end->pitch * (call->request->copy.height - 1) + call->request->copy.width;
-    if (end->region.kind != WIRE_PAGEABLE || size <= room)
+    static const char *const codes[] = {[WIRE_ON_HEAP] = "runtime.copy.short-host-block",
+                                        [WIRE_ON_STACK] = "runtime.copy.short-variable",
+                                        [WIRE_STATIC] = "runtime.copy.short-global"};
+    const struct wire_request *request = call->request;
+    const struct wire_room *room = is_target ? &request->copy.to_room : &request->copy.from_room;
+    uint64_t size = end->pitch * (request->copy.height - 1) + request->copy.width;
+    if (end->region.kind != WIRE_PAGEABLE || !room->storage || room->storage >= COUNT(codes))
         return true;
-    const char *code = call->request->flags & WIRE_ON_STACK ? "runtime.copy.short-variable"
-                                                            : "runtime.copy.short-host-block";
-    struct facts *facts = call_report(call, FINDING_OUT_OF_BOUNDS, code, 0);
+    struct host_variable variable = host_variables_find(copier->variables, room);
+    if (size <= variable.size - variable.offset)
+        return true;
+    struct facts *facts = call_report(call, FINDING_OUT_OF_BOUNDS, codes[room->storage], 0);
+    char *name =
+        room->storage == WIRE_ON_HEAP ? name_argument(call, is_target) : xstrdup(variable.name);
     facts_add_size(facts, FACT_SIZE, size);
-    facts_add_size(facts, FACT_ROOM, room);
+    facts_add_size(facts, FACT_ROOM, variable.size - variable.offset);
+    facts_add_size(facts, FACT_OFFSET_SIZE, variable.offset);
+    if (name)
+        facts_add_text(facts, FACT_NAME, name);
+    if (name && variable.offset)
+        facts_add_text(facts, FACT_WORDING, "runtime.copy.short-rest");
+    else if (name && room->storage != WIRE_STATIC)
+        facts_add_text(facts, FACT_WORDING,
+                       variable.name ? "runtime.copy.short-local" : "runtime.copy.short-named");
+    free(name);
     call->context->stopped = true;
     return false;
 }
@@ -191,6 +224,8 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
     bool waits = copy_waits(call, to, from);
     queued.copy_bytes = width * height;
     check_overlap(call, to, from);
+    if (call_is_captured(call))
+        return;
     if (waits && !wait_for(call, queued))
         return;
     call_add_work(call, COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND);
@@ -228,14 +263,36 @@ void copy_start(struct copier *copier, struct call *call)
     else if (stream_enqueue(copier->streams, call, request->copy.stream, &queued) &&
              request->copy.width && request->copy.height && check_range(call, &to, true) &&
              check_range(call, &from, false) && check_direction(call, &to, &from) &&
-             check_host_block(call, &to, request->copy.to_room) &&
-             check_host_block(call, &from, request->copy.from_room))
+             check_host_block(copier, call, &to, true) &&
+             check_host_block(copier, call, &from, false))
         route_copy(copier, call, queued, &to, &from);
 }
 
 _Static_assert((int)WIRE_POISON == (int)SIM_POISON &&
                    (int)WIRE_MARK_COMPUTED == (int)SIM_MARK_COMPUTED,
                "the stand-in and the simulator agree on marks");
+
+static bool is_new_word(const unsigned char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word == WIRE_NEW_WORD;
+}
+
+/* Finds the next run of words that the host never wrote after malloc. Among very much data one word
+ * may be the same by chance, so in a large copy it takes two in a row. */
+static bool find_new_words(const unsigned char *bytes, uint64_t size, bool is_large,
+                           uint64_t *start, uint64_t *end)
+{
+    enum { WORD = sizeof(uint32_t) };
+    for (*start = *end; *start + WORD <= size; *start += WORD) {
+        for (*end = *start; *end + WORD <= size && is_new_word(bytes + *end);)
+            *end += WORD;
+        if (*end - *start > (is_large ? WORD : 0))
+            return true;
+    }
+    return false;
+}
 
 /* Both move `size` bytes at `place` in the window, with the marks of those that are unwritten. */
 static void upload(struct context *context, struct sim_call queued, uint64_t address,
@@ -245,6 +302,9 @@ static void upload(struct context *context, struct sim_call queued, uint64_t add
     sim_write(context->sim, queued, address, shared->window + place, size);
     if (shared->marks_in_use)
         unwritten_copy_from_host(context->sim, address, size, shared->window_marks + place);
+    for (uint64_t start, end = 0; find_new_words(shared->window + place, size,
+                                                 queued.copy_bytes > SMALL_COPY, &start, &end);)
+        unwritten_copy_never_written(context->sim, address + start, end - start, queued.line);
 }
 
 static void download(struct context *context, struct sim_call queued, uint64_t address,
@@ -319,6 +379,8 @@ void copy_fill(struct copier *copier, struct call *call)
         return;
     }
     check_fill_value(call);
+    if (call_is_captured(call))
+        return;
     call_add_work(call, COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND);
     if (!is_simulated(&to))
         call->reply->value[0] = WIRE_WITHIN_HOST;

@@ -2,6 +2,7 @@
 #ifndef CUTOR_RUNTIME_COPY_H
 #define CUTOR_RUNTIME_COPY_H
 
+#include "checker/runtime/host_variable.h"
 #include "checker/runtime/memory.h"
 
 /* A copy to or from ordinary host memory that is under way. */
@@ -15,6 +16,7 @@ struct transfer {
 struct copier {
     struct memory *memory;
     struct streams *streams;
+    struct host_variables *variables;
     struct transfer transfer;
 };
 

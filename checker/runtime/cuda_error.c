@@ -25,6 +25,16 @@ const char *cuda_error_name(enum cuda_error error)
         {CUDA_ALREADY_REGISTERED, "cudaErrorHostMemoryAlreadyRegistered"},
         {CUDA_NOT_REGISTERED, "cudaErrorHostMemoryNotRegistered"},
         {CUDA_COOPERATIVE_TOO_LARGE, "cudaErrorCooperativeLaunchTooLarge"},
+        {CUDA_ILLEGAL_STATE, "cudaErrorIllegalState"},
+        {CUDA_CAPTURE_UNSUPPORTED, "cudaErrorStreamCaptureUnsupported"},
+        {CUDA_CAPTURE_INVALIDATED, "cudaErrorStreamCaptureInvalidated"},
+        {CUDA_CAPTURE_MERGE, "cudaErrorStreamCaptureMerge"},
+        {CUDA_CAPTURE_UNMATCHED, "cudaErrorStreamCaptureUnmatched"},
+        {CUDA_CAPTURE_UNJOINED, "cudaErrorStreamCaptureUnjoined"},
+        {CUDA_CAPTURE_ISOLATION, "cudaErrorStreamCaptureIsolation"},
+        {CUDA_CAPTURE_IMPLICIT, "cudaErrorStreamCaptureImplicit"},
+        {CUDA_CAPTURED_EVENT, "cudaErrorCapturedEvent"},
+        {CUDA_CAPTURE_WRONG_THREAD, "cudaErrorStreamCaptureWrongThread"},
     };
     for (size_t i = 0; i < COUNT(names); i++)
         if (names[i].error == error)

@@ -177,7 +177,12 @@ void launch_start(struct launcher *launcher, struct call *call)
     if (!launch.kernel ||
         !stream_enqueue(launcher->streams, call, request->launch.stream, &launch.call))
         return;
-    if (++launcher->launches > limit)
+    enum sim_status status = sim_check_launch(&launch);
+    if (call->capture && status != SIM_OK)
+        refuse_launch(launcher, call, &launch, status);
+    else if (call_is_captured(call))
+        return;
+    else if (++launcher->launches > limit)
         stop_for_limit(call, "runtime.limit.launches", limit);
     else if (!call->context->fault && exceeds_shortage(call, &launch))
         refuse_launch(launcher, call, &launch, SIM_TOO_MANY_THREADS);

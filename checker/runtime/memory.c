@@ -110,7 +110,7 @@ static bool allocate_on_device(struct memory *memory, struct call *call, uint64_
     sim_set_pitch(call->context->sim, address, call->request->memory.row_bytes,
                   call->request->memory.pitch);
     *APPEND(memory->allocations, memory->allocation_count) = (struct allocation){
-        address, call->request->flags & WIRE_ASYNC, .is_managed_elsewhere = call->site.in_library};
+        address, call->request->flags & WIRE_ASYNC, call->site.in_library, call->capture};
     call->reply->value[0] = address;
     return true;
 }
@@ -184,7 +184,8 @@ void memory_allocate(struct memory *memory, struct call *call)
         memory->bytes_in_use += size;
     else
         refuse_size(memory, call, size);
-    if (kind == WIRE_DEVICE && request->flags & WIRE_ASYNC && !call->reply->error)
+    if (kind == WIRE_DEVICE && request->flags & WIRE_ASYNC && !call->reply->error &&
+        !call_is_captured(call))
         mark_in_stream(call, queued, call->reply->value[0]);
     free(name);
 }
@@ -245,6 +246,8 @@ void memory_free(struct memory *memory, struct call *call)
     const char *fault = fault_in_free(&region, address, request->memory.kind);
     if (region.freed_line && region.freed_line == memory->reset_line)
         fault = "runtime.free.reset";
+    if (!fault && call->capture && !allocation_at(memory, address).is_of_graph)
+        fault = "runtime.capture.free";
     if (fault) {
         struct facts *facts =
             call_fail_with_line(call, CUDA_INVALID_VALUE, fault, region.freed_line);
@@ -252,6 +255,9 @@ void memory_free(struct memory *memory, struct call *call)
         facts_add_size(facts, FACT_OFFSET_SIZE, address - region.address);
         return;
     }
+    /* A graph's memory has the same address at every launch, so it stays allocated. */
+    if (call_is_captured(call))
+        return;
     /* cudaFree waits for the device, but not for memory that a stream allocated. */
     if (request->flags & WIRE_ASYNC)
         mark_in_stream(call, queued, address);
@@ -308,7 +314,7 @@ static void warn_of_leak(struct memory *memory, struct call *call, uint64_t addr
 void memory_warn_of_leaks(struct memory *memory, struct call *call)
 {
     for (size_t i = 0; i < memory->allocation_count; i++)
-        if (!memory->allocations[i].is_managed_elsewhere)
+        if (!memory->allocations[i].is_of_library && !memory->allocations[i].is_of_graph)
             warn_of_leak(memory, call, memory->allocations[i].address);
     for (size_t i = 0; i < memory->mappings->count; i++)
         warn_of_leak(memory, call, memory->mappings->items[i].address);

@@ -23,8 +23,8 @@ struct allocation_site {
 /* Device memory that the program was given, live or not. */
 struct allocation {
     uint64_t address;
-    bool is_ordered;           /* by a stream: it comes from cudaMallocAsync */
-    bool is_managed_elsewhere; /* a library or a graph frees it */
+    bool is_ordered; /* by a stream: it comes from cudaMallocAsync */
+    bool is_of_library, is_of_graph;
 };
 
 struct memory {

@@ -6,6 +6,7 @@
 #include "checker/analysis/unwritten_copy.h"
 #include "checker/base/alloc.h"
 #include "checker/base/clock.h"
+#include "checker/runtime/capture.h"
 #include "checker/runtime/copy.h"
 #include "checker/runtime/exit.h"
 #include "checker/runtime/guard.h"
@@ -24,6 +25,7 @@ struct server {
     struct sites *sites;
     struct call call;
     struct streams streams;
+    struct captures captures;
     struct mappings mappings;
     struct guards guards;
     struct memory memory;
@@ -47,6 +49,7 @@ static void answer_refusal(struct call *call)
         [WIRE_BAD_KERNEL] = {CUDA_INVALID_HANDLE, "runtime.bad-kernel"},
         [WIRE_SYMBOL_DIRECTION] = {CUDA_INVALID_DIRECTION, "runtime.symbol-direction"},
         [WIRE_SYMBOL_OFFSET] = {CUDA_INVALID_VALUE, "runtime.symbol-offset"},
+        [WIRE_BAD_GRAPH] = {CUDA_INVALID_VALUE, "runtime.bad-graph"},
     };
     uint64_t reason = call->request->refusal.reason;
     if (reason >= WIRE_REASON_COUNT) {
@@ -74,6 +77,7 @@ static void answer_reset(struct server *server)
     stream_sync_device(call);
     call->reply->error = CUDA_SUCCESS;
     memory_reset(&server->memory, call);
+    capture_drop_all(&server->captures);
     stream_reset(&server->streams, call);
     kernel_reset(&server->kernels);
     server->launcher.settings = (struct sim_settings){0};
@@ -146,6 +150,7 @@ static void dispatch(struct server *server, enum wire_operation operation)
     case WIRE_STREAM_DESTROY:
         stream_destroy(&server->streams, call);
         break;
+    case WIRE_GRAPH_LAUNCH:
     case WIRE_STREAM_INFO:
         stream_get_info(&server->streams, call);
         break;
@@ -175,6 +180,15 @@ static void dispatch(struct server *server, enum wire_operation operation)
         break;
     case WIRE_EVENT_ELAPSED:
         stream_get_elapsed(&server->streams, call);
+        break;
+    case WIRE_CAPTURE_BEGIN:
+        capture_begin(&server->captures, call);
+        break;
+    case WIRE_CAPTURE_END:
+        capture_end(&server->captures, call);
+        break;
+    case WIRE_CAPTURE_INFO:
+        capture_get_info(&server->captures, call);
         break;
     case WIRE_DEVICE_SYNC:
         stream_sync_device(call);
@@ -253,10 +267,12 @@ bool server_answer(struct server *server, const struct wire_request *request,
     if (request->operation >= WIRE_OPERATION_COUNT) {
         call_reject(&server->call);
     } else if (!context->stopped) {
-        if (context->fault_is_known && !works_after_fault(request->operation))
+        if (context->fault_is_known && !works_after_fault(request->operation)) {
             reply->error = context->fault;
-        else
+        } else if (capture_admit(&server->captures, &server->call)) {
             dispatch(server, request->operation);
+            capture_note(&server->captures, &server->call);
+        }
     }
     if (request->operation == WIRE_EXIT_REPORT)
         return false;
@@ -326,6 +342,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
                     .memory_limit = memory_limit},
         .sites = sites_new(setup->program_descriptor, setup->code),
         .call = {.context = &server->context},
+        .captures = {.streams = &server->streams},
         .guards = {.mappings = &server->mappings},
         .memory = {.streams = &server->streams, .mappings = &server->mappings},
         .copier = {.memory = &server->memory, .streams = &server->streams},
@@ -333,6 +350,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
         .textures = {.memory = &server->memory},
         .exit = {.memory = &server->memory},
     };
+    server->copier.variables = host_variables_new(setup->program_descriptor);
     kernels_init(&server->kernels, &server->mappings, setup);
     return server;
 }
@@ -363,6 +381,8 @@ void server_free(struct server *server)
     table_done(&server->launcher.repeats.seen);
     kernels_done(&server->kernels);
     memory_done(&server->memory);
+    host_variables_free(server->copier.variables);
+    capture_drop_all(&server->captures);
     stream_done(&server->streams);
     free(server);
 }

@@ -13,7 +13,6 @@ enum {
     MOST_STREAMS = 1 << 16,
     RECENT_STREAMS = 256,
     MOST_EVENTS = 1 << 20,
-    STREAM_NON_BLOCKING = 1,  /* cudaStreamNonBlocking */
     EVENT_DISABLE_TIMING = 2, /* cudaEventDisableTiming */
     RECORD_NANOSECONDS = 1000,
 };
@@ -123,6 +122,7 @@ void stream_create(struct streams *streams, struct call *call)
     }
     call->reply->value[0] =
         renew(&stream->handle, flags, FIRST_STREAM + (uint32_t)(stream - streams->items));
+    sim_note_wait(call->context->sim, stream->handle.id, (struct sim_wait){0});
     *stream = (struct stream){stream->handle, .priority = call->request->order.priority};
 }
 
@@ -149,8 +149,12 @@ void stream_wait_event(struct streams *streams, struct call *call)
 {
     struct sim_call queued;
     const struct event *event = stream_find_event(streams, call, call->request->order.event);
-    if (event && stream_enqueue(streams, call, call->request->order.stream, &queued) &&
-        event->recorded)
+    if (!event || !stream_enqueue(streams, call, call->request->order.stream, &queued) ||
+        call_is_captured(call))
+        return;
+    sim_note_wait(call->context->sim, queued.stream,
+                  (struct sim_wait){queued.line, event->line, event->stream, event->recorded});
+    if (event->recorded)
         sim_stream_wait(call->context->sim, queued.stream, event->handle.id);
 }
 
@@ -179,7 +183,8 @@ void stream_sync(struct streams *streams, struct call *call)
 void stream_reach_host(struct streams *streams, struct call *call)
 {
     struct sim_call queued;
-    if (!stream_enqueue(streams, call, call->request->order.stream, &queued))
+    if (!stream_enqueue(streams, call, call->request->order.stream, &queued) ||
+        call_is_captured(call))
         return;
     sim_sync_next(call->context->sim, queued.stream);
     call_finish_wait(call);
@@ -214,12 +219,16 @@ void stream_record_event(struct streams *streams, struct call *call)
 {
     struct sim_call queued;
     struct event *event = stream_find_event(streams, call, call->request->order.event);
-    if (!event || !stream_enqueue(streams, call, call->request->order.stream, &queued))
+    if (!event || !stream_enqueue(streams, call, call->request->order.stream, &queued) ||
+        call_is_captured(call))
         return;
     sim_event_record(call->context->sim, event->handle.id, queued.stream);
     call->context->nanoseconds += RECORD_NANOSECONDS;
     event->nanoseconds = call->context->nanoseconds;
     event->recorded = true;
+    event->capture = 0;
+    event->line = queued.line;
+    event->stream = queued.stream;
     event->handle.was_queried = false;
 }
 

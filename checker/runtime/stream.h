@@ -4,6 +4,8 @@
 
 #include "checker/runtime/call.h"
 
+enum { STREAM_NON_BLOCKING = 1 }; /* cudaStreamNonBlocking */
+
 /* What streams and events have in common. */
 struct handle {
     uint32_t id;         /* the simulator's */
@@ -22,6 +24,9 @@ struct stream {
 struct event {
     struct handle handle;
     bool recorded;
+    uint32_t capture; /* that its latest record was part of, or 0 */
+    unsigned line;    /* of that record */
+    uint32_t stream;  /* the same, as the simulator knows it */
     uint64_t nanoseconds;
 };
 

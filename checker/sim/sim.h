@@ -72,6 +72,7 @@ uint32_t sim_stream_new(struct sim *sim, bool blocking);
 uint32_t sim_event_new(struct sim *sim);
 void sim_event_record(struct sim *sim, uint32_t event, uint32_t stream);
 void sim_stream_wait(struct sim *sim, uint32_t stream, uint32_t event);
+void sim_note_wait(struct sim *sim, uint32_t stream, struct sim_wait wait);
 /* The host waited: later work, and its own accesses, are ordered after this. */
 void sim_sync_stream(struct sim *sim, uint32_t stream);
 /* The same for all that the stream's next work would come after, in the default stream too. */

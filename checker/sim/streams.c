@@ -99,6 +99,11 @@ void sim_stream_wait(struct sim *sim, uint32_t stream, uint32_t event)
         learn(catch_up(&sim->timeline, stream), &sim->timeline.events[event]);
 }
 
+void sim_note_wait(struct sim *sim, uint32_t stream, struct sim_wait wait)
+{
+    sim->timeline.streams[index_of(&sim->timeline, stream)].latest_wait = wait;
+}
+
 void sim_sync_next(struct sim *sim, uint32_t stream)
 {
     learn(&sim->timeline.host, catch_up(&sim->timeline, stream));

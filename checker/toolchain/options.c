@@ -56,7 +56,9 @@ static bool uses_openmp(const struct unit *unit)
 static void add_for_program(struct words *options, const struct toolchain *toolchain,
                             const struct build_request *request, const struct unit *unit)
 {
-    words_add_all(options, WORDS("-Xcompiler=-g1", "--expt-relaxed-constexpr"));
+    /* The simulator needs the sizes of the host's local arrays, and not only the lines. */
+    words_add(options, request->kind == BUILD_SIM_PROGRAM ? "-Xcompiler=-g" : "-Xcompiler=-g1");
+    words_add(options, "--expt-relaxed-constexpr");
     if (has_device_lambda(unit->text))
         words_add(options, "--extended-lambda");
     if (uses_openmp(unit))

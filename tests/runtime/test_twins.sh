@@ -20,9 +20,9 @@ check_twins() {
     expect_json "[.findings[] | $wanted]" '[]' report.json
 }
 
-# says CASE TEXT
+# says CASE TEXT [PROGRAM]
 says() {
-    run "$CUTOR" run "$TWINS/host-calls.cu" --report report.json -- "$1"
+    run "$CUTOR" run "$TWINS/${3:-host-calls}.cu" --report report.json -- "$1"
     jq -r '.findings[0].message' report.json >said
     contains said "$2" || fail "$(cat said)" "lacks: $2"
 }
@@ -40,6 +40,28 @@ test_messages_name_the_variable_the_sizes_and_the_remedy() {
     says recursion "out of stack"
     says null "null pointer"
     says exit "status 3"
+}
+
+test_messages_say_where_the_pointer_or_the_value_came_from() {
+    says row-table "stored in element 1 of \`device\`" causes
+    says member "as \`span.data\`" causes
+    says this "It is \`this\`" causes
+    says virtual "built on the host" causes
+    says half-cleared "from host memory that was never written" causes
+    says width-as-pitch "put them closer together" causes
+    says global-array "\`table\`, which holds only 256" causes
+    says local-array "\`local\`, which holds only 256" causes
+    says last-piece "from byte 128 of the host's \`pieces\`" causes
+    says early-wait "had not been recorded yet" causes
+    says wrong-event "Record the event after the work" ordering
+    says large-upload "a non-blocking stream does not wait" queues
+    says full-heap "cudaLimitMallocHeapSize" queues
+    says too-many-blocks "Only 32 of the 33 blocks fit" queues
+}
+
+test_the_tutor_explains_the_cause() {
+    run "$CUTOR" explain "$TWINS/causes.cu" -- this
+    expect_stdout "also the hidden ones in objects and lambdas"
 }
 
 for program in "$TWINS"/*.cu; do

@@ -50,6 +50,15 @@ __attribute__((noinline)) static void forget_frame(void *const *below)
     }
 }
 
+static inline bool looks_new(const void *address, size_t size)
+{
+    typedef uint32_t any_word __attribute__((aligned(1), may_alias));
+    if (size >= sizeof(uint32_t))
+        return *(const any_word *)address == WIRE_NEW_WORD;
+    return !standin_guarding &&
+           *(const uint8_t *)address == (uint8_t)(WIRE_NEW_WORD >> (uintptr_t)address % 4 * 8);
+}
+
 #define CALL(name, parameters, matters, action)                                                    \
     void name parameters                                                                           \
     {                                                                                              \
@@ -61,13 +70,22 @@ __attribute__((noinline)) static void forget_frame(void *const *below)
     CALL(name, (const void *address),                                                              \
          (size) > sizeof(uint64_t) ? marks_in_use : *marks_may_be_near((uintptr_t)address),        \
          action(address, size, __builtin_return_address(0)))
+/* See heap.c. This reads no byte that the load itself does not, since its page may be guarded. */
+#define LOAD(name, size)                                                                           \
+    void name(const void *address)                                                                 \
+    {                                                                                              \
+        if (looks_new(address, size))                                                              \
+            standin_clear_new(address);                                                            \
+        if ((size) > sizeof(uint64_t) ? marks_in_use : *marks_may_be_near((uintptr_t)address))     \
+            load(address, size, __builtin_return_address(0));                                      \
+    }
 #define RANGE(name, action)                                                                        \
     CALL(name, (const void *address, size_t size), marks_in_use,                                   \
          action(address, size, __builtin_return_address(0)))
 #define ACCESSES(size)                                                                             \
-    ACCESS(__tsan_read##size, load, size)                                                          \
+    LOAD(__tsan_read##size, size)                                                                  \
     ACCESS(__tsan_write##size, store, size)                                                        \
-    ACCESS(__asan_load##size##_noabort, load, size)                                                \
+    LOAD(__asan_load##size##_noabort, size)                                                        \
     ACCESS(__asan_store##size##_noabort, store, size)
 
 ACCESSES(1)

@@ -65,40 +65,47 @@ static cudaError_t transfer(const struct rectangle *area, bool upload)
 }
 
 struct frame_search {
-    uintptr_t address, end;
+    uintptr_t address, end, code;
 };
 
+/* At each step the unwinder gives a function's code address, and the end of the frame of the
+ * function that it called. So the owner of a frame is the function of the step before. */
 static _Unwind_Reason_Code find_frame_end(struct _Unwind_Context *context, void *data)
 {
     struct frame_search *search = data;
     search->end = _Unwind_GetCFA(context);
-    return search->end > search->address ? _URC_END_OF_STACK : _URC_NO_REASON;
+    if (search->end > search->address)
+        return _URC_END_OF_STACK;
+    search->code = _Unwind_GetIP(context) - 1;
+    return _URC_NO_REASON;
 }
 
-/* The size of a local variable is not known, but it ends within its function's frame. */
-static size_t room_at(const void *pointer, struct wire_request *request)
+static struct wire_room room_at(const void *pointer)
 {
     struct frame_search search = {.address = (uintptr_t)pointer};
+    size_t offset, size;
+    if (standin_in_program(search.address))
+        return (struct wire_room){WIRE_STATIC, .offset = standin_in_program(search.address)};
     if (search.address > (uintptr_t)&search)
         _Unwind_Backtrace(find_frame_end, &search);
-    if (search.end <= search.address)
-        return standin_block_size(pointer);
-    request->flags |= WIRE_ON_STACK;
-    return search.end - search.address;
+    if (search.end > search.address)
+        return (struct wire_room){WIRE_ON_STACK, (uint32_t)standin_in_program(search.code),
+                                  .bytes = search.end - search.address};
+    if (standin_find_block(pointer, &offset, &size))
+        return (struct wire_room){WIRE_ON_HEAP, .bytes = size - offset, .offset = offset};
+    return (struct wire_room){.storage = WIRE_UNKNOWN_STORAGE};
 }
 
-static cudaError_t copy(const char *call, struct rectangle area, enum cudaMemcpyKind kind,
-                        cudaStream_t stream, unsigned flags)
+cudaError_t standin_send_copy(const struct wire_request *request)
 {
-    struct wire_request request = describe(WIRE_COPY, call, &area, stream, flags);
+    const struct rectangle area = {
+        (char *)request->copy.to, request->copy.to_pitch, (const char *)request->copy.from,
+        request->copy.from_pitch, request->copy.width,    request->copy.height};
     struct wire_reply reply;
-    request.copy.direction = kind;
-    request.copy.to_room = room_at(area.to, &request);
-    request.copy.from_room = room_at(area.from, &request);
     standin_lock();
-    cudaError_t error = standin_ask(&request, &reply);
+    cudaError_t error = standin_submit(request, NULL, 0, &reply);
     uint64_t route = error ? WIRE_COPIED : reply.value[0];
-    standin_copy_call = call;
+    standin_copy_call = request->call;
     if (route == WIRE_UPLOAD || route == WIRE_DOWNLOAD)
         error = transfer(&area, route == WIRE_UPLOAD);
     for (size_t row = 0; route == WIRE_WITHIN_HOST && row < area.height; row++)
@@ -106,6 +113,16 @@ static cudaError_t copy(const char *call, struct rectangle area, enum cudaMemcpy
     standin_copy_call = NULL;
     standin_unlock();
     return error;
+}
+
+static cudaError_t copy(const char *call, struct rectangle area, enum cudaMemcpyKind kind,
+                        cudaStream_t stream, unsigned flags)
+{
+    struct wire_request request = describe(WIRE_COPY, call, &area, stream, flags);
+    request.copy.direction = kind;
+    request.copy.to_room = room_at(area.to);
+    request.copy.from_room = room_at(area.from);
+    return standin_send_copy(&request);
 }
 
 cudaError_t standin_copy(const char *call, void *to, const void *from, size_t size,
@@ -198,17 +215,24 @@ cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *job, cudaStream_t 
     return copy_volume(__func__, job, stream, WIRE_ASYNC);
 }
 
+cudaError_t standin_send_fill(const struct wire_request *request)
+{
+    struct wire_reply reply;
+    cudaError_t error = standin_submit(request, NULL, 0, &reply);
+    size_t rows = !error && reply.value[0] == WIRE_WITHIN_HOST ? request->copy.height : 0;
+    for (size_t row = 0; row < rows; row++)
+        memset((char *)request->copy.to + row * request->copy.to_pitch, (int)request->copy.from,
+               request->copy.width);
+    return error;
+}
+
 static cudaError_t fill(const char *call, void *to, size_t pitch, int value, size_t width,
                         size_t height, cudaStream_t stream, unsigned flags)
 {
     struct rectangle area = {.to = to, .to_pitch = pitch, .width = width, .height = height};
     struct wire_request request = describe(WIRE_FILL, call, &area, stream, flags);
-    struct wire_reply reply;
     request.copy.from = (uint32_t)value;
-    cudaError_t error = standin_ask(&request, &reply);
-    for (size_t row = 0; !error && reply.value[0] == WIRE_WITHIN_HOST && row < height; row++)
-        memset(area.to + row * pitch, value, width);
-    return error;
+    return standin_send_fill(&request);
 }
 
 cudaError_t cudaMemset(void *to, int value, size_t size)

@@ -1,5 +1,9 @@
 /* Remembers the sizes of recent blocks from malloc and new, so that a copy which overruns one is
- * caught before it damages the heap. A block that is forgotten merely goes unchecked. */
+ * caught before it damages the heap. A block that is forgotten merely goes unchecked.
+ *
+ * A new block is also filled with WIRE_NEW_WORD. When a copy takes that word to the device, the
+ * server knows that nothing wrote it, whether the program or a library should have. Host code that
+ * loads such a word is not our business. It gets 0, as it mostly would from the real malloc. */
 #include "checker/runtime/standin/marks.h"
 #include "checker/runtime/standin/standin.h"
 
@@ -7,6 +11,11 @@
 #include <stdatomic.h>
 
 enum { SLOTS = 1021 };
+
+/* Filling makes pages take real memory, so large blocks have a budget for the whole run. */
+enum { SMALL_BLOCK = 4096, MOST_FILLED_BYTES = 256 << 20 };
+
+#define NEW_PAIR (WIRE_NEW_WORD * 0x100000001ULL)
 
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
@@ -45,17 +54,48 @@ static void forget(const void *block)
         *slot_of(block) = 0;
 }
 
-size_t standin_block_size(const void *block)
+bool standin_find_block(const void *pointer, size_t *offset, size_t *size)
 {
-    uint64_t slot = *slot_of(block);
-    if (!is_about(slot, block))
-        return SIZE_MAX;
-    return malloc_usable_size((void *)block) - (slot >> ADDRESS_BITS);
+    uint64_t nearest = 0;
+    *offset = SIZE_MAX;
+    for (size_t i = 0; i < SLOTS; i++) {
+        uint64_t slot = atomic_load_explicit(&slots[i], memory_order_relaxed);
+        uintptr_t start = slot & ((1ULL << ADDRESS_BITS) - 1);
+        if (start && start <= (uintptr_t)pointer && (uintptr_t)pointer - start < *offset) {
+            nearest = slot;
+            *offset = (uintptr_t)pointer - start;
+        }
+    }
+    /* A block far below may be one that another thread is freeing. */
+    if (!nearest || *offset > UINT32_MAX)
+        return false;
+    *size = malloc_usable_size((char *)pointer - *offset) - (nearest >> ADDRESS_BITS);
+    return *offset < *size || *offset == 0;
+}
+
+/* The allocator rounds every size up to whole pairs of words. */
+static void *fill_new(uint64_t *block, size_t size)
+{
+    static _Atomic size_t filled;
+    if (!block || (size > SMALL_BLOCK && (size > MOST_FILLED_BYTES || filled > MOST_FILLED_BYTES)))
+        return block;
+    filled += size > SMALL_BLOCK ? size : 0;
+    for (size_t i = 0; i * sizeof *block < size; i++)
+        block[i] = NEW_PAIR;
+    return block;
+}
+
+/* One word could be data that happens to be the same, so it takes a pair. */
+void standin_clear_new(const void *address)
+{
+    uint64_t *pair = (uint64_t *)((uintptr_t)address & ~(sizeof *pair - 1));
+    if (*pair == NEW_PAIR)
+        *pair = 0;
 }
 
 __attribute__((weak)) void *malloc(size_t size)
 {
-    return remember(__libc_malloc(size), size);
+    return remember(fill_new(__libc_malloc(size), size), size);
 }
 
 __attribute__((weak)) void *calloc(size_t count, size_t size)

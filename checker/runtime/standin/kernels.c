@@ -60,6 +60,18 @@ static cudaError_t find(const char *call, const void *function, struct kernel *f
     return error;
 }
 
+cudaError_t standin_send_launch(const struct wire_request *request, const void *parameters,
+                                size_t size)
+{
+    standin_lock();
+    marks_plain_move(standin_shared->window, parameters, size);
+    standin_mirror_registered(false);
+    cudaError_t error = standin_submit(request, parameters, size, NULL);
+    standin_mirror_registered(true);
+    standin_unlock();
+    return error;
+}
+
 cudaError_t standin_launch(struct wire_request *request, const void *function, dim3 grid,
                            dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream)
 {
@@ -76,12 +88,13 @@ cudaError_t standin_launch(struct wire_request *request, const void *function, d
     memcpy(request->launch.grid, &grid, sizeof request->launch.grid);
     memcpy(request->launch.block, &block, sizeof request->launch.block);
     standin_lock();
-    for (size_t i = 0; i < kernel.parameter_count; i++)
+    size_t size = 0;
+    for (size_t i = 0; i < kernel.parameter_count; i++) {
         marks_plain_move(standin_shared->window + kernel.parameters[i].offset, arguments[i],
                          kernel.parameters[i].size);
-    standin_mirror_registered(false);
-    error = standin_ask(request, NULL);
-    standin_mirror_registered(true);
+        size = kernel.parameters[i].offset + kernel.parameters[i].size;
+    }
+    error = standin_send_launch(request, standin_shared->window, size);
     standin_unlock();
     return error;
 }

@@ -21,7 +21,8 @@ volatile bool standin_guarding;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;
-static uintptr_t load_bias, code_end;
+static uintptr_t load_bias, code_end, image_end;
+static _Thread_local enum cudaStreamCaptureMode capture_mode;
 
 /* The first object listed is the program itself. */
 static int find_program(struct dl_phdr_info *object, size_t size, void *unused)
@@ -31,6 +32,8 @@ static int find_program(struct dl_phdr_info *object, size_t size, void *unused)
     load_bias = object->dlpi_addr;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD)
+            image_end = segment->p_vaddr + segment->p_memsz;
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
             code_end = segment->p_vaddr + segment->p_memsz;
     }
@@ -80,6 +83,11 @@ void *standin_grow(void *items, size_t count, size_t size)
     return grown;
 }
 
+uint64_t standin_in_program(uintptr_t address)
+{
+    return address - load_bias < image_end ? address - load_bias : 0;
+}
+
 struct trace {
     uint32_t *frames;
     size_t count, depth;
@@ -99,9 +107,13 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
 
 struct wire_request standin_request(enum wire_operation operation, const char *call)
 {
+    static _Atomic uint16_t thread_count;
+    static _Thread_local uint16_t thread;
     struct wire_request request;
     memset(&request, 0, sizeof request);
     request.operation = operation;
+    request.thread = thread = thread ? thread : ++thread_count;
+    request.capture_mode = capture_mode;
     memcpy(request.call, call, strnlen(call, sizeof request.call - 1));
     _Unwind_Backtrace(add_frame, &(struct trace){.frames = request.frames});
     return request;
@@ -195,6 +207,21 @@ void standin_unsupported(const char *call)
     struct wire_request request = standin_request(WIRE_UNSUPPORTED, call);
     standin_ask(&request, NULL);
     standin_leave();
+}
+
+cudaError_t standin_fail(cudaError_t error)
+{
+    return last_error = error;
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+    if (!mode)
+        return standin_need(__func__, mode);
+    enum cudaStreamCaptureMode previous = capture_mode;
+    capture_mode = *mode;
+    *mode = previous;
+    return cudaSuccess;
 }
 
 cudaError_t cudaPeekAtLastError(void)

@@ -32,7 +32,7 @@ static cudaError_t allocate(const char *call, void **pointer, size_t size, size_
     request.memory.pitch = pitch;
     request.memory.kind = WIRE_DEVICE;
     request.memory.stream = standin_stream(stream);
-    cudaError_t error = standin_ask(&request, &reply);
+    cudaError_t error = standin_submit(&request, NULL, 0, &reply);
     *pointer = (void *)reply.value[0];
     return error;
 }
@@ -140,7 +140,7 @@ static cudaError_t release(const char *call, void *pointer, enum wire_memory kin
     request.memory.kind = kind;
     request.memory.stream = standin_stream(stream);
     standin_lock();
-    cudaError_t error = standin_ask(&request, &reply);
+    cudaError_t error = standin_submit(&request, NULL, 0, &reply);
     if (reply.value[0]) {
         marks_unshare((void *)reply.value[0]);
         munmap((void *)reply.value[0], reply.value[1] + (size_t)getpagesize());

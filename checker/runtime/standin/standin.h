@@ -29,6 +29,10 @@ cudaError_t standin_refuse(const char *call, enum wire_reason reason, uint64_t v
 /* Both give cudaSuccess when all is well. */
 cudaError_t standin_need(const char *call, const void *pointer);
 cudaError_t standin_check(const char *call, bool valid, int64_t value);
+/* A failure that is an answer, and no mistake. */
+cudaError_t standin_fail(cudaError_t error);
+/* The address in the program's file, or 0 for one outside the program. */
+uint64_t standin_in_program(uintptr_t address);
 _Noreturn void standin_unsupported(const char *call);
 /* Ends the program, keeping what it has printed. */
 _Noreturn void standin_leave(void);
@@ -47,8 +51,38 @@ void standin_watch_signals(void);
 /* The argument of free, while that runs. */
 extern _Thread_local const void *volatile standin_freeing;
 
-/* SIZE_MAX unless `block` is known to be the start of a live block from malloc. */
-size_t standin_block_size(const void *block);
+/* False unless the pointer is known to be in a live block from malloc. */
+bool standin_find_block(const void *pointer, size_t *offset, size_t *size);
+/* Host code is about to load from what may be new memory. */
+void standin_clear_new(const void *address);
+
+/* captured.c */
+
+/* A request that was captured, with the parameters of its launch or its host function. */
+struct step {
+    struct wire_request request;
+    void *data;
+    size_t size;
+};
+
+struct steps {
+    struct step *items;
+    size_t count;
+};
+
+struct host_function {
+    cudaHostFn_t function;
+    void *data;
+};
+
+/* As standin_ask, for work in a stream. If that is being captured, keeps the request and `data`. */
+cudaError_t standin_submit(const struct wire_request *request, const void *data, size_t size,
+                           struct wire_reply *reply);
+/* The caller owns them. */
+struct steps standin_take_steps(uint64_t capture);
+void standin_add_step(struct steps *steps, const struct wire_request *request, const void *data,
+                      size_t size);
+void standin_free_steps(struct steps *steps);
 
 /* uses.c: each reports the unwritten bytes that count as used. */
 
@@ -70,6 +104,10 @@ void standin_add_kernel(uint32_t module, const void *function, const char *name)
 /* `request` comes from standin_request, and gets the rest of the launch here. */
 cudaError_t standin_launch(struct wire_request *request, const void *function, dim3 grid,
                            dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream);
+
+/* Sends a whole request, with parameters that are already laid out. */
+cudaError_t standin_send_launch(const struct wire_request *request, const void *parameters,
+                                size_t size);
 
 /* symbols.c */
 
@@ -96,10 +134,15 @@ cudaError_t standin_copy(const char *call, void *to, const void *from, size_t si
 cudaError_t standin_copy_rows(const char *call, void *to, size_t to_pitch, const void *from,
                               size_t from_pitch, size_t width, size_t height,
                               enum cudaMemcpyKind kind, cudaStream_t stream, unsigned flags);
+/* Each sends a whole request, and does the host's part of it. */
+cudaError_t standin_send_copy(const struct wire_request *request);
+cudaError_t standin_send_fill(const struct wire_request *request);
 
 /* streams.c */
 
 uint64_t standin_stream(cudaStream_t stream);
+cudaError_t standin_send_host_function(const struct wire_request *request,
+                                       const struct host_function *call);
 void standin_forget_streams(void);
 
 #endif

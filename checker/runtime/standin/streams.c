@@ -31,14 +31,14 @@ static cudaError_t ask(enum wire_operation operation, const char *call, cudaStre
     return standin_ask(&request, reply);
 }
 
-static cudaError_t query(enum wire_operation operation, const char *call, cudaStream_t stream,
-                         cudaEvent_t event)
+static cudaError_t submit(enum wire_operation operation, const char *call, cudaStream_t stream,
+                          cudaEvent_t event, unsigned flags)
 {
     struct wire_request request = standin_request(operation, call);
-    request.flags = WIRE_ASYNC;
+    request.flags = flags;
     request.order.stream = standin_stream(stream);
     request.order.event = (uintptr_t)event;
-    return standin_ask(&request, NULL);
+    return standin_submit(&request, NULL, 0, NULL);
 }
 
 static cudaError_t create(enum wire_operation operation, const char *call, void **handle,
@@ -105,15 +105,6 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     return get_detail(__func__, stream, 1, priority);
 }
 
-/* Starting a capture is unsupported, so there never is one. */
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
-{
-    if (!status)
-        return standin_need(__func__, status);
-    *status = cudaStreamCaptureStatusNone;
-    return ask(WIRE_STREAM_INFO, __func__, stream, NULL, NULL);
-}
-
 /* A stream's attributes, such as its window in the L2 cache, change only speed. */
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue *value)
@@ -135,24 +126,34 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
-    return query(WIRE_STREAM_SYNC, __func__, stream, NULL);
+    return submit(WIRE_STREAM_SYNC, __func__, stream, NULL, WIRE_ASYNC);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
-    return flags ? standin_check(__func__, false, flags)
-                 : ask(WIRE_STREAM_WAIT, __func__, stream, event, NULL);
+    return flags & ~cudaEventWaitExternal
+               ? standin_check(__func__, false, flags)
+               : submit(WIRE_STREAM_WAIT, __func__, stream, event, flags ? WIRE_EXTERNAL : 0);
 }
 
 /* A host function runs at once on the calling thread, which first waits for the stream. */
+cudaError_t standin_send_host_function(const struct wire_request *request,
+                                       const struct host_function *call)
+{
+    struct wire_reply reply;
+    cudaError_t error = standin_submit(request, call, sizeof *call, &reply);
+    if (!error && !reply.capture)
+        call->function(call->data);
+    return error;
+}
+
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
 {
     if (!function)
         return standin_need(__func__, NULL);
-    cudaError_t error = ask(WIRE_HOST_FUNCTION, __func__, stream, NULL, NULL);
-    if (!error)
-        function(data);
-    return error;
+    struct wire_request request = standin_request(WIRE_HOST_FUNCTION, __func__);
+    request.order.stream = standin_stream(stream);
+    return standin_send_host_function(&request, &(struct host_function){function, data});
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
@@ -162,8 +163,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
         return standin_need(__func__, NULL);
     if (flags)
         return standin_check(__func__, false, flags);
-    cudaError_t error = ask(WIRE_HOST_FUNCTION, __func__, stream, NULL, NULL);
-    if (error != cudaErrorInvalidResourceHandle)
+    cudaError_t error = submit(WIRE_HOST_FUNCTION, __func__, stream, NULL, WIRE_CALLBACK);
+    if (error != cudaErrorInvalidResourceHandle && error < cudaErrorStreamCaptureUnsupported)
         callback(stream, error, data);
     return error;
 }
@@ -186,13 +187,14 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
-    return ask(WIRE_EVENT_RECORD, __func__, stream, event, NULL);
+    return submit(WIRE_EVENT_RECORD, __func__, stream, event, 0);
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
 {
-    return flags ? standin_check(__func__, false, flags)
-                 : ask(WIRE_EVENT_RECORD, __func__, stream, event, NULL);
+    return flags & ~cudaEventRecordExternal
+               ? standin_check(__func__, false, flags)
+               : submit(WIRE_EVENT_RECORD, __func__, stream, event, flags ? WIRE_EXTERNAL : 0);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
@@ -202,7 +204,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
 
 cudaError_t cudaEventQuery(cudaEvent_t event)
 {
-    return query(WIRE_EVENT_SYNC, __func__, NULL, event);
+    return submit(WIRE_EVENT_SYNC, __func__, NULL, event, WIRE_ASYNC);
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop)

@@ -22,6 +22,10 @@ enum {
  * of each pinned or managed allocation are followed by their marks. */
 enum { WIRE_POISON = 0xCD, WIRE_MARK_COMPUTED = 0x8000 };
 
+/* New memory from malloc holds this word; see heap.c. As a float it is almost 0, and as text it is
+ * empty. As an int it is far from any count or index. */
+#define WIRE_NEW_WORD 0x804DCD00U
+
 /* Each names the member of the request that it uses, and what the reply's values are. */
 enum wire_operation {
     WIRE_NOTICES,         /* nothing: fetches text and guards that did not fit the last reply */
@@ -61,6 +65,10 @@ enum wire_operation {
     WIRE_EXIT_REPORT,     /* end; has no reply */
     WIRE_HOST_FUNCTION,   /* order: the function may run when this is answered */
     WIRE_SET_LIMIT,       /* limit */
+    WIRE_CAPTURE_BEGIN,   /* order, with a wire_capture_mode as its flags */
+    WIRE_CAPTURE_END,     /* order; the capture that ended, if one did */
+    WIRE_CAPTURE_INFO,    /* order; a cudaStreamCaptureStatus, and the capture */
+    WIRE_GRAPH_LAUNCH,    /* order: only asks whether the stream can take a graph */
     WIRE_OPERATION_COUNT,
 };
 
@@ -73,6 +81,7 @@ enum wire_reason {
     WIRE_BAD_KERNEL,
     WIRE_SYMBOL_DIRECTION,
     WIRE_SYMBOL_OFFSET,
+    WIRE_BAD_GRAPH,
     WIRE_REASON_COUNT,
 };
 
@@ -90,6 +99,7 @@ enum wire_route { WIRE_COPIED, WIRE_UPLOAD, WIRE_DOWNLOAD, WIRE_WITHIN_HOST };
 enum wire_passage { WIRE_NOT_GUARDED, WIRE_OPENED, WIRE_ONE_STEP };
 enum wire_limit { WIRE_STACK_LIMIT = 0, WIRE_HEAP_LIMIT = 2 }; /* cudaLimit */
 enum wire_end { WIRE_EXIT, WIRE_SIGNAL, WIRE_OUT_OF_TIME, WIRE_ASLEEP };
+enum wire_capture_mode { WIRE_GLOBAL, WIRE_THREAD_LOCAL, WIRE_RELAXED }; /* as CUDA numbers them */
 
 enum wire_flag {
     WIRE_ASYNC = 1 << 0,        /* the form of a call that does not wait; of a wait, its query */
@@ -101,7 +111,18 @@ enum wire_flag {
     WIRE_NO_MEMORY = 1 << 6, /* a signal came after an allocation had failed */
     WIRE_STACK = 1 << 7,     /* a signal came at the end of the stack */
     WIRE_IN_FREE = 1 << 8,   /* a signal came inside free, and the address is its argument */
-    WIRE_ON_STACK = 1 << 9,  /* a copy's room is the rest of a stack frame */
+    WIRE_EXTERNAL = 1 << 9,  /* a graph records or waits for the event itself, at each launch */
+    WIRE_CALLBACK = 1 << 10, /* a host function of the older kind, which a graph cannot hold */
+};
+
+enum wire_storage { WIRE_UNKNOWN_STORAGE, WIRE_ON_HEAP, WIRE_ON_STACK, WIRE_STATIC };
+
+/* What the stand-in knows of the host's own memory at one end of a copy. */
+struct wire_room {
+    uint32_t storage;
+    uint32_t code;   /* on the stack: a code address in the function that owns the frame */
+    uint64_t bytes;  /* up to the end of the block from malloc, or of the frame */
+    uint64_t offset; /* into that block; or the address in the program's file, if static */
 };
 
 struct wire_request {
@@ -116,7 +137,7 @@ struct wire_request {
         } memory;
         struct {
             uint64_t to, to_pitch, from, from_pitch, width, height, direction, stream;
-            uint64_t to_room, from_room; /* of a block from malloc or a frame, or UINT64_MAX */
+            struct wire_room to_room, from_room;
         } copy;
         struct {
             uint64_t kernel, shared_bytes, stream;
@@ -142,7 +163,9 @@ struct wire_request {
             uint64_t how, code, address;
         } end;
     };
-    uint32_t module; /* of the kernel or the symbol: modules count from 0 as they register */
+    uint32_t module;       /* of the kernel or the symbol: modules count from 0 as they register */
+    uint16_t thread;       /* a number for the host thread that calls */
+    uint16_t capture_mode; /* of that thread */
     char call[WIRE_CALL_BYTES];
     uint32_t
         frames[WIRE_FRAMES]; /* code addresses in the program's file, innermost first; 0 ends */
@@ -156,6 +179,7 @@ struct wire_guard {
 struct wire_reply {
     uint32_t error;      /* a cudaError_t */
     uint32_t text_bytes; /* of kernel printf, in wire_shared */
+    uint32_t capture;    /* not 0: nothing was done, and the request belongs in this graph */
     uint16_t guard_count;
     uint16_t guarding; /* some page may be protected */
     uint16_t more;     /* ask for WIRE_NOTICES */

@@ -1,0 +1,161 @@
+/* A global or static variable has its address and size in the program's symbol table. A local one
+ * is in the debug information, as an offset from the end of its function's frame. Each of these
+ * tables is read once, when a copy first needs it. */
+#include "checker/runtime/host_variable.h"
+
+#include "checker/base/alloc.h"
+#include "checker/ptx/names.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <gelf.h>
+#include <stdlib.h>
+
+enum { MOST_FRAMES = 1024 };
+
+struct extent {
+    const char *name;
+    uint64_t start, size;
+};
+
+/* The variables that one code address can see, or with address 0 those in static storage. */
+struct frame {
+    uint32_t code;
+    struct extent *extents;
+    size_t count;
+};
+
+struct host_variables {
+    int descriptor;
+    bool opened;
+    Dwarf *dwarf;
+    struct frame *frames;
+    size_t frame_count;
+    struct arena names;
+};
+
+struct host_variables *host_variables_new(int executable)
+{
+    struct host_variables *variables = xcalloc(1, sizeof *variables);
+    variables->descriptor = executable;
+    return variables;
+}
+
+static void read_symbols(Elf *elf, struct frame *frame)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+            if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
+                *APPEND(frame->extents, frame->count) =
+                    (struct extent){elf_strptr(elf, header.sh_link, symbol.st_name),
+                                    symbol.st_value, symbol.st_size};
+    }
+}
+
+/* The one operation of a location, or NULL. */
+static const Dwarf_Op *only_operation(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *operations;
+    size_t count;
+    return dwarf_getlocation(dwarf_attr(entry, name, &attribute), &operations, &count) == 0 &&
+                   count == 1
+               ? operations
+               : NULL;
+}
+
+/* Where offsets count from, relative to the end of the frame. gcc counts from that end. clang
+ * counts from the frame pointer, which on x86-64 is two words below it. */
+static bool find_base(Dwarf_Die *function, uint64_t *base)
+{
+    const Dwarf_Op *operation = only_operation(function, DW_AT_frame_base);
+    *base = operation && operation->atom == DW_OP_reg6 ? -2 * sizeof(uint64_t) : 0;
+    return operation && (operation->atom == DW_OP_call_frame_cfa || *base);
+}
+
+static void read_scope(Dwarf_Die *scope, uint64_t base, struct frame *frame)
+{
+    Dwarf_Die entry, type;
+    Dwarf_Attribute attribute;
+    Dwarf_Word size;
+    for (int end = dwarf_child(scope, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
+        const Dwarf_Op *place = only_operation(&entry, DW_AT_location);
+        if (place && place->atom == DW_OP_fbreg &&
+            dwarf_formref_die(dwarf_attr_integrate(&entry, DW_AT_type, &attribute), &type) &&
+            dwarf_aggregate_size(&type, &size) == 0)
+            *APPEND(frame->extents, frame->count) =
+                (struct extent){dwarf_diename(&entry), base + place->number, size};
+    }
+}
+
+static void read_locals(Dwarf *dwarf, struct frame *frame)
+{
+    Dwarf_Die unit, *scopes = NULL;
+    int count = 0;
+    for (Dwarf_CU *at = NULL;
+         !count && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+        if (dwarf_haspc(&unit, frame->code) == 1)
+            count = dwarf_getscopes(&unit, frame->code, &scopes);
+    int function = 0;
+    while (function < count && dwarf_tag(&scopes[function]) != DW_TAG_subprogram)
+        function++;
+    uint64_t base;
+    for (int i = 0; function < count && i <= function && find_base(&scopes[function], &base); i++)
+        read_scope(&scopes[i], base, frame);
+    free(scopes);
+}
+
+static const struct frame *frame_at(struct host_variables *variables, uint32_t code)
+{
+    for (size_t i = 0; i < variables->frame_count; i++)
+        if (variables->frames[i].code == code)
+            return &variables->frames[i];
+    if (!variables->opened)
+        variables->dwarf = dwarf_begin(variables->descriptor, DWARF_C_READ);
+    variables->opened = true;
+    if (!variables->dwarf || variables->frame_count == MOST_FRAMES)
+        return NULL;
+    struct frame *frame = APPEND(variables->frames, variables->frame_count);
+    frame->code = code;
+    if (code)
+        read_locals(variables->dwarf, frame);
+    else
+        read_symbols(dwarf_getelf(variables->dwarf), frame);
+    return frame;
+}
+
+struct host_variable host_variables_find(struct host_variables *variables,
+                                         const struct wire_room *room)
+{
+    if (room->storage == WIRE_ON_HEAP)
+        return (struct host_variable){NULL, room->offset + room->bytes, room->offset};
+    bool is_static = room->storage == WIRE_STATIC;
+    uint64_t place = is_static ? room->offset : -room->bytes;
+    const struct frame *frame =
+        is_static || room->code ? frame_at(variables, is_static ? 0 : room->code) : NULL;
+    for (size_t i = 0; frame && i < frame->count; i++) {
+        struct extent *extent = &frame->extents[i];
+        if (!extent->name || place - extent->start >= extent->size)
+            continue;
+        if (extent->name[0] == '_' && extent->name[1] == 'Z')
+            extent->name = names_plain(&variables->names, extent->name);
+        return (struct host_variable){extent->name, extent->size, place - extent->start};
+    }
+    return (struct host_variable){.size = is_static ? UINT64_MAX : room->bytes};
+}
+
+void host_variables_free(struct host_variables *variables)
+{
+    for (size_t i = 0; i < variables->frame_count; i++)
+        free(variables->frames[i].extents);
+    free(variables->frames);
+    arena_done(&variables->names);
+    if (variables->dwarf)
+        dwarf_end(variables->dwarf);
+    free(variables);
+}
