@@ -80,7 +80,7 @@ static void take_marks(const struct gradebook *book, size_t row, struct grading 
     const char *team = csv_value(&book->sheet.rows[row], book->form.worksheet.group);
     for (size_t i = 0; i < grading->submission_count; i++) {
         struct submission *submission = grading->submissions[i];
-        if (submission != student->submission)
+        if (submission != student->submission || submission->is_kept)
             continue;
         if (!submission->is_in_worksheet && submission->platform == PLATFORM_MOODLE) {
             submission->late = false;

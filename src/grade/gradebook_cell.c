@@ -19,7 +19,7 @@ bool gradebook_cell_number(const char *cell, double *number)
     if (strchr(text, ','))
         *strchr(text, ',') = '.';
     *number = strtod(text, &end);
-    bool whole = end != text && !*end && !text[strspn(text, "0123456789.+-")];
+    bool whole = end != text && !*end && !text[strspn(text, "0123456789.+-E")];
     free(text);
     return whole;
 }

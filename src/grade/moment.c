@@ -2,6 +2,7 @@
 #include "src/grade/moment.h"
 
 #include "checker/base/alloc.h"
+#include "checker/base/words.h"
 
 #include <regex.h>
 #include <stdio.h>
@@ -157,14 +158,31 @@ static bool read_moment(const char *text, const char *zone, bool is_due, time_t 
     return offset < DAY;
 }
 
+/* The same, after turning a date such as "5 Mar 2031" into digits. */
+static bool read_any_moment(const char *text, const char *zone, bool is_due, time_t *moment)
+{
+    for (const char *const *form = WORDS("%d %b %Y", "%d-%b-%Y", "%b %d, %Y"); *form; form++) {
+        struct tm date = {0};
+        const char *rest = strptime(text, *form, &date);
+        if (!rest)
+            continue;
+        char *digits =
+            xasprintf("%d-%d-%d%s", date.tm_year + FIRST_YEAR, date.tm_mon + 1, date.tm_mday, rest);
+        bool is_read = read_moment(digits, zone, is_due, moment);
+        free(digits);
+        return is_read;
+    }
+    return read_moment(text, zone, is_due, moment);
+}
+
 bool moment_read_due(const char *text, const char *zone, time_t *moment)
 {
-    return read_moment(text, zone, true, moment);
+    return read_any_moment(text, zone, true, moment);
 }
 
 bool moment_read_handed_in(const char *text, const char *zone, time_t *moment)
 {
-    return read_moment(text, zone, false, moment);
+    return read_any_moment(text, zone, false, moment);
 }
 
 unsigned moment_days_late(time_t moment, time_t due, const char *zone)

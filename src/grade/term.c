@@ -178,11 +178,13 @@ static const struct student *student_of(const struct grading *grading, const cJS
  * it replaces only the rows of those students, and of those whom it names. */
 static bool is_replaced(const struct grading *grading, const cJSON *old, const cJSON *rows)
 {
-    const struct student *student = student_of(grading, old);
-    bool is_spared = *grading->options->students && (!student || student->submission->is_kept);
+    bool is_alone = *grading->options->students != NULL;
+    const struct student *student = is_alone ? student_of(grading, old) : NULL;
+    bool is_spared = is_alone && (!student || student->submission->is_kept);
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, rows) {
-        if (has_same(row, old, "lesson") && (!is_spared || student_of(grading, row) == student))
+        if (has_same(row, old, "lesson") &&
+            (!is_spared || (student && student_of(grading, row) == student)))
             return true;
     }
     return !is_spared && is_graded(grading, json_string(old, "lesson", ""));

@@ -215,6 +215,23 @@ END
     refused "from 0 to 100" --late-penalty 101
 }
 
+test_slurm_uses_the_rules_of_the_run_that_submits() {
+    attempt ada 2031-03-06-10-00-00
+    attempt bo 2031-03-04-10-00-00 "$HALF"
+    # A stand-in that runs both tasks of the array on this machine.
+    put bin/sbatch <<'END'
+#!/usr/bin/env bash
+while [[ $1 == --* ]]; do shift; done
+echo 1
+for task in 1 2; do
+    SLURM_ARRAY_TASK_ID=$task bash "$@" >&2
+done
+END
+    chmod +x bin/sbatch
+    PATH=$PWD/bin:$PATH grade in --slurm --tasks 2 --due 2031-03-04 --late-penalty 50
+    expect_points ada=1.5 bo=1
+}
+
 test_shards_share_the_rules() {
     attempt ada 2031-03-06-10-00-00
     attempt bo 2031-03-06-10-00-00 "$HALF"
