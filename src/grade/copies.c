@@ -82,14 +82,14 @@ static size_t *find_variants(struct search *search, const struct statement_list 
 {
     struct table known = {0};
     size_t *variant_of = xcalloc(count + 1, sizeof(size_t));
+    search->variants = xcalloc(count + 1, sizeof(struct variant));
     for (size_t i = 0; i < count; i++) {
         size_t tokens = 0;
         uint64_t *number = table_slot(&known, fingerprint(search, &answers[i], &tokens));
         if (!*number) {
-            struct variant made = {
+            search->variants[search->variant_count] = (struct variant){
                 .statements = &answers[i], .tokens = tokens, .parent = search->variant_count};
-            *APPEND(search->variants, search->variant_count) = made;
-            *number = search->variant_count;
+            *number = ++search->variant_count;
         }
         variant_of[i] = *number - 1;
         search->variants[*number - 1].answers++;
@@ -188,7 +188,7 @@ static void compare_with_later(struct search *search, size_t index, struct share
 static struct copy_groups collect_groups(struct search *search, const size_t *variant_of,
                                          size_t count)
 {
-    struct copy_groups groups = {0};
+    struct copy_groups groups = {.items = xcalloc(count + 1, sizeof(struct copy_group))};
     struct table numbers = {0};
     for (size_t i = 0; i < count; i++) {
         const struct variant *root = group_of(search, variant_of[i]);
@@ -196,7 +196,7 @@ static struct copy_groups collect_groups(struct search *search, const size_t *va
             continue;
         uint64_t *number = table_slot(&numbers, root->parent);
         if (!*number) {
-            *APPEND(groups.items, groups.count) = (struct copy_group){.score = root->score};
+            groups.items[groups.count++].score = root->score;
             *number = groups.count;
         }
         struct copy_group *group = &groups.items[*number - 1];

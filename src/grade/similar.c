@@ -116,6 +116,7 @@ static void list_authors(struct comparison *comparison, size_t lesson)
 {
     const struct grading *grading = comparison->grading;
     struct table numbers = {0};
+    comparison->authors = xcalloc(grading->student_count + 1, sizeof(struct authors));
     for (size_t i = 0; i < grading->student_count; i++) {
         const struct student *student = &grading->students[i];
         const struct job *job = student->submission->answers[lesson].job;
@@ -124,8 +125,7 @@ static void list_authors(struct comparison *comparison, size_t lesson)
             continue;
         uint64_t *number = table_slot(&numbers, table_key_of(&job->key, sizeof(job->key), team));
         if (!*number) {
-            *APPEND(comparison->authors, comparison->count) =
-                (struct authors){.job = job, .team = team};
+            comparison->authors[comparison->count++] = (struct authors){.job = job, .team = team};
             *number = comparison->count;
         }
         words_add(&comparison->authors[*number - 1].ids, student->id);
