@@ -144,8 +144,8 @@ test_verify_judges_what_answers_are_timed_against() {
     run "$CUTOR" lesson verify --json
     expect_status 1
     expect_json '[.files[] | select(.holds | not) | .role]' '["baseline"]'
-    sed 's/atomicAdd(.*)/surf1Dwrite(1, (cudaSurfaceObject_t)total, 0)/' "$KERNELS/solution.cu" \
-        >"$KERNELS/baseline.cu"
+    sed 's/atomicAdd(.*)/asm("vmad.u32.u32.u32 %0, %0, %0, %0;" : "+r"(*(int *)total))/' \
+        "$KERNELS/solution.cu" >"$KERNELS/baseline.cu"
     run "$CUTOR" lesson verify
     expect_status 0
     expect_stdout "baseline.cu compiles, but its output is unproved"

@@ -5,7 +5,7 @@
 
 # A surface is something that the simulator does not have.
 unsupported() {
-    sed 's/atomicAdd(count, 1u)/surf1Dwrite(1, (cudaSurfaceObject_t)count, 0)/' "$RIGHT"
+    sed 's/atomicAdd(count, 1u)/asm("vmad.u32.u32.u32 %0, %0, %0, %0;" : "+r"(*count))/' "$RIGHT"
 }
 
 test_a_class_of_two_lessons() {

@@ -48,6 +48,20 @@ test_a_header_that_many_include_is_a_library() {
     expect_grades .similar '[]'
 }
 
+test_every_file_of_a_handouts_answer_is_compared() {
+    local solved=$ROOT/tests/handouts/course/kernels/scale/solution student
+    for student in ada bo cy di ed; do
+        mkdir -p in
+        cp -r "$solved" "in/$student"
+        echo "// by $student" >>"in/$student/src/scale.cu"
+    done
+    tee -a in/{ada,bo,cy}/include/step.cuh <"$LONG" >>in/di/src/scale.cu
+    CUTOR_COURSE=$ROOT/tests/handouts/course grade in
+    expect_points ada=2 bo=2 cy=2 di=2 ed=2
+    expect_grades '.similar[].students' '["ada","bo","cy","di"]'
+    expect_equal "$(grep -c '>include/step.cuh<' out/similar/*.html)" 4
+}
+
 test_teammates_are_no_copies_of_each_other() {
     with_header in/submission_1 <"$LONG"
     put in/submission_metadata.yml <<'END'

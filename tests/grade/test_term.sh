@@ -75,6 +75,20 @@ test_a_resubmission_is_late_only_if_it_changed() {
     expect_points ada=3 bo=1
 }
 
+test_an_answer_of_several_files_is_as_late_as_its_last() {
+    local solved=$ROOT/tests/handouts/course/kernels/scale/solution
+    export CUTOR_COURSE=$ROOT/tests/handouts/course
+    attempt ada 2031-03-04-10-00-00 "$solved/src/scale.cu" scale.cu
+    attempt ada 2031-03-06-10-00-00 "$solved/include/step.cuh" step.cuh
+    attempt bo 2031-03-04-10-00-00 "$solved/src/scale.cu" scale.cu
+    attempt bo 2031-03-04-10-00-00 "$solved/include/step.cuh" step.cuh
+    grade in --due 2031-03-04 --late-penalty 10/day
+    expect_points ada=1.6 bo=2
+    cp -r out before
+    grade in --student bo
+    diff -r -x .cutor-1 -x summary.txt -x index.html before out
+}
+
 test_each_lesson_keeps_its_own_rules() {
     use_example
     cp course/exercises/{count-evens,second}.cu
