@@ -35,6 +35,7 @@ enum set_kind {
 struct warp_order {
     uint32_t sync_time; /* of the latest __syncwarp of the whole warp */
     uint32_t sets[SET_KINDS][32];
+    uint32_t far_lanes; /* have a set from another block pending, which a block's fence leaves so */
     /* The latest write to a flag or lock that the lane read: its time << 32 | its thread. */
     uint64_t signals[32];
     uint64_t signal_addresses[32];
@@ -188,7 +189,10 @@ static void on_fence(struct warp *warp, const struct op *op)
     uint32_t common = before_barriers(warp);
     EACH_LANE (lane, warp->lanes) {
         uint32_t past = before_now(warp, lane, common, run_now(warp->run));
-        order->sets[ACQUIRED][lane] = order->sets[PENDING][lane];
+        if (!(op->flags & OP_BLOCK_SCOPE))
+            order->far_lanes &= ~(1U << lane);
+        if (!(order->far_lanes >> lane & 1))
+            order->sets[ACQUIRED][lane] = order->sets[PENDING][lane];
         order->sets[RELEASED_TO_BLOCK][lane] = past;
         if (!(op->flags & OP_BLOCK_SCOPE))
             order->sets[RELEASED_TO_DEVICE][lane] = past;
@@ -341,6 +345,9 @@ static void read_flag(const struct warp_access *access, uint32_t lane)
         own->signals[lane] = signal;
         own->signal_addresses[lane] = access->region->address + access->offsets[lane];
     }
+    if (wider && signal && !(access->op->flags & OP_ACQUIRES) &&
+        (uint32_t)signal - warp->block->first_thread >= warp->run->warps * 32)
+        own->far_lanes |= 1U << lane;
     order->has_acquired |= (set || wider) && run_site(warp->run, access->op)->line;
     for (int kind = access->op->flags & OP_ACQUIRES ? ACQUIRED : PENDING; kind <= PENDING; kind++) {
         uint32_t *held = &own->sets[kind][lane];
@@ -381,7 +388,7 @@ static void write_flag(const struct warp_access *access, uint32_t lane, uint32_t
 }
 
 /* A CAS that fails writes nothing, and so releases nothing. Lanes go in turn, as they execute. */
-static bool fails_to_swap(const struct warp_access *access, uint32_t lane, uint32_t swapped)
+bool order_fails_to_swap(const struct warp_access *access, uint32_t lane, uint32_t swapped)
 {
     const struct op *op = access->op;
     if (op->kind != OP_ATOMIC || op->variant != ATOMIC_CAS)
@@ -412,7 +419,7 @@ __attribute__((noinline)) static void note_flag_access(const struct warp_access 
     EACH_LANE_IN_TURN (lane, access->lanes, descends) {
         if (reads)
             read_flag(access, lane);
-        if (op->kind != OP_LOAD && !fails_to_swap(access, lane, written)) {
+        if (op->kind != OP_LOAD && !order_fails_to_swap(access, lane, written)) {
             write_flag(access, lane, common);
             written |= 1U << lane;
         }

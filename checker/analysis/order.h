@@ -25,6 +25,9 @@ bool order_is_before_syncwarp(const struct warp *warp, uint32_t thread, uint32_t
 bool order_has_received(const struct warp_access *access, uint32_t lane, uint32_t thread,
                         uint32_t time);
 
+/* Whether the access is a CAS that fails in the lane, after the lanes in `swapped` had their turns.
+ */
+bool order_fails_to_swap(const struct warp_access *access, uint32_t lane, uint32_t swapped);
 /* Whether the user's code has read a flag or taken a lock that carried a release. */
 bool order_has_acquired(const struct run *run);
 

@@ -3,7 +3,8 @@
  * copied back, so no unwritten value is ever used, and only the addresses show the mistake.
  *
  * Reading padding is not wrong in itself: a kernel may sweep the whole allocation. It is wrong when
- * the launch also ends exactly where the rows would end if they had no padding. */
+ * the launch also ends exactly where the rows would end if they had no padding. Likewise a
+ * store to the padding gets a warning only if the launch stops short of the end of the padding. */
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 #include "checker/base/alloc.h"
@@ -19,7 +20,9 @@ struct visit {
     uint64_t end;          /* of the highest access */
     const struct op *read; /* the first load from unwritten padding, or NULL */
     uint32_t thread;
-    bool has_stored; /* to the padding */
+    const struct op *store; /* the first store to the padding, or NULL */
+    uint32_t storer, stored_offset;
+    bool has_swept; /* a store has reached the end of some row's padding */
 };
 
 /* The notes on a launch. */
@@ -61,14 +64,22 @@ static void on_access(const struct warp_access *access)
     struct visit *visit = visit_of(access->warp->run, access->region);
     uint64_t end = (uint64_t)access->highest + access->width;
     visit->end = end > visit->end ? end : visit->end;
-    EACH_LANE (lane, visit->has_stored ? 0 : access->lanes) {
-        if (access->offsets[lane] % region->pitch < region->row_bytes)
+    EACH_LANE (lane, visit->has_swept ? 0 : access->lanes) {
+        uint32_t column = access->offsets[lane] % region->pitch;
+        if (column < region->row_bytes)
             continue;
-        if (access->op->kind != OP_STORE && !visit->read) {
+        if (access->op->kind != OP_STORE && !visit->read && !visit->store) {
             visit->read = access->op;
             visit->thread = access->warp->first_thread + lane;
         }
-        visit->has_stored = access->op->kind != OP_LOAD;
+        if (access->op->kind == OP_LOAD)
+            continue;
+        visit->has_swept |= column + access->width >= region->pitch;
+        if (!visit->store) {
+            visit->store = access->op;
+            visit->storer = access->warp->first_thread + lane;
+            visit->stored_offset = access->offsets[lane];
+        }
     }
 }
 
@@ -85,6 +96,21 @@ static void report(struct run *run, const struct visit *visit)
     facts_add_number(finding->facts, FACT_BYTES, visit->region->pitch);
 }
 
+static void report_store(struct run *run, const struct visit *visit)
+{
+    const struct region *region = visit->region;
+    struct finding *finding = describe_finding(run, FINDING_OUT_OF_BOUNDS, SEVERITY_WARNING,
+                                               "sim.bounds.pitch", visit->store, 0, 1);
+    if (!finding)
+        return;
+    describe_thread(finding->facts, FACT_THREAD, run_work(run), visit->storer);
+    describe_region(finding->facts, FACT_REGION, region);
+    facts_add_number(finding->facts, FACT_CLOCK, 0);
+    facts_add_number(finding->facts, FACT_ROW, visit->stored_offset / region->pitch);
+    facts_add_number(finding->facts, FACT_OFFSET, visit->stored_offset % region->pitch);
+    facts_add_number(finding->facts, FACT_WIDTH, region->row_bytes);
+}
+
 static void on_launch_end(struct run *run)
 {
     struct visits *visits = run->notes[CHECK_PITCH];
@@ -95,7 +121,9 @@ static void on_launch_end(struct run *run)
             continue;
         if (visit->read && visit->end == region->size / region->pitch * region->row_bytes)
             report(run, visit);
-        padding_of(region)->holds_data = visit->has_stored;
+        else if (visit->store && !visit->has_swept)
+            report_store(run, visit);
+        padding_of(region)->holds_data = visit->store != NULL;
     }
     free(visits->items);
 }

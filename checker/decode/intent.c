@@ -353,6 +353,24 @@ static void mark_swaps_without_retry(struct intent *intent, struct flow *flow)
     }
 }
 
+/* The same after an atomic read, which races with nothing. So only a swap that really fails shows
+ * the mistake; see analysis/lost_swaps.c. */
+static void mark_updates_without_retry(struct intent *intent, const struct flow *flow)
+{
+    for (size_t i = 0; i < intent->atomic_count && has_link(flow, LINK_COMPARED); i++) {
+        const struct node *swap = &intent->atomics[i];
+        unsigned links = 0; /* the value is the one expected, and goes into the new one too */
+        for (unsigned k = 0; k < flow->link_count; k++)
+            links += flow->links[k].atomic == swap->op;
+        if (links < 2)
+            continue;
+        struct flow answer = follow(intent, swap, true);
+        if (!answer.escapes && !answer.to_branch && !answer.link_count &&
+            !is_read_again(intent, swap->op))
+            swap->op->flags |= OP_DROPS_UPDATE;
+    }
+}
+
 static void add_guard(struct program *program, struct op *load, const struct flow *flow)
 {
     uint32_t guard = (uint32_t)program->guard_count;
@@ -406,8 +424,10 @@ static void mark_read(struct intent *intent, const struct node *read)
     if (may_poll && flow.to_loop_branch &&
         is_invariant(graph, op->sources[0], graph->blocks[read->block].loop, &steps))
         mark_polls(intent, op);
-    if (op->flags & OP_STRONG)
+    if (op->flags & OP_STRONG) {
+        mark_updates_without_retry(intent, &flow);
         return;
+    }
     if (flow.to_branch && flow.test && !may_poll && !graph->program->sites[op->site].in_library)
         *APPEND(intent->tested, intent->tested_count) =
             (struct tested_load){op, flow.test, flow.branch_block, flow.escapes};

@@ -154,6 +154,7 @@ enum op_flag {
     OP_PASSES_VECTOR = 1 << 22, /* moves an argument or a result of a vector type */
     OP_ACCUMULATES = 1 << 23,   /* an atomic that gives another value when it is repeated */
     OP_COPIES_VECTOR = 1 << 30, /* the first of the four accesses that copy a float2 or the like */
+    OP_DROPS_UPDATE = 1 << 13,  /* a CAS that changes what an atomic read, and is never retried */
     OP_READS_NUMBER = 1 << 27,  /* a load whose bytes are all used, as one number */
     OP_ASYNCHRONOUS = 1 << 28,  /* the store of a `cp.async` */
     OP_CLAIMS = 1 << 29,        /* the test or the store of `if (!seen[v]) seen[v] = 1` */

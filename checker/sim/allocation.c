@@ -8,6 +8,11 @@
 
 #define SLOT_BYTES (1ULL << MEMORY_SLOT_SHIFT)
 
+/* The program's first buffers also get 256 MiB of empty slots on either side, so that even a wild
+ * index does not land in another of them. That is for the first only, since each slot takes an
+ * entry in the table. */
+enum { MARGIN_SLOTS = 16, SLOTS_WITH_MARGINS = 64 * 2 * MARGIN_SLOTS };
+
 static uint64_t slots_for(uint64_t size)
 {
     return (size + SLOT_BYTES - 1) / SLOT_BYTES + 1;
@@ -40,11 +45,14 @@ struct region *allocation_new(struct sim *sim, struct region wanted, const char 
         return NULL;
     struct region *region = xmalloc(sizeof *region);
     *region = wanted;
-    region->address = SIM_DEVICE_START + memory->slot_count * SLOT_BYTES + SLOT_BYTES / 2;
+    bool is_buffer = wanted.memory == SIM_MEMORY_DEVICE && !wanted.is_from_kernel;
+    uint64_t margin = is_buffer && memory->slot_count < SLOTS_WITH_MARGINS ? MARGIN_SLOTS : 0;
+    region->address =
+        SIM_DEVICE_START + (memory->slot_count + margin) * SLOT_BYTES + SLOT_BYTES / 2;
     region->bytes = memory_pages_new(size);
     region->name = xstrdup(name);
     memory->used += size;
-    for (uint64_t slots = slots_for(size); slots > 0; slots--)
+    for (uint64_t slots = slots_for(size) + 2 * margin; slots > 0; slots--)
         *APPEND(memory->slots, memory->slot_count) = region;
     allocation_announce(sim, region);
     return region;

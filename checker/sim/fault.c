@@ -4,7 +4,7 @@
  * mistake. */
 #include "checker/sim/execute.h"
 
-enum { MAX_STRAY_ACCESSES = 100000 };
+enum { MAX_STRAY_ACCESSES = 100000, NEARBY_BYTES = 8 << 20 };
 
 static enum sim_status status_of_bad_address(const struct fault *fault)
 {
@@ -20,7 +20,8 @@ static enum sim_status status_of_bad_address(const struct fault *fault)
         return is_misaligned ? SIM_MISALIGNED : SIM_OK;
     }
     const struct region *region = access_region_near(fault->warp, address);
-    if (!region || region->freed)
+    if (!region || region->freed ||
+        address - region->address + NEARBY_BYTES > region->size + 2ULL * NEARBY_BYTES)
         return SIM_ILLEGAL_ADDRESS;
     if (is_misaligned)
         return SIM_MISALIGNED;

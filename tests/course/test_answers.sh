@@ -13,7 +13,7 @@ declare -A FINDINGS=(
     ["atomic-cas"]="wrong-output"
     ["shared-arrays"]="wrong-output"
     ["syncthreads"]="barrier-divergence"
-    ["dynamic-shared-memory"]="wrong-output"
+    ["dynamic-shared-memory"]="out-of-bounds wrong-output"
 )
 
 # demo_is_shown ID CARD: as the learner gets it, with its source and something that it did.

@@ -271,3 +271,21 @@ SCENARIO(claim_and_remember)
 {
     claim_and_remember<<<1, 4>>>(zeros(2), zeros(4));
 }
+
+__global__ void swap_twice(int *total)
+{
+    int seen = *total, found = atomicCAS(total, seen, seen + 1);
+    while (found != seen) {
+        seen = found;
+        int again = atomicCAS(total, seen, seen + 1); // swap_twice: race
+        if (!FIXED)
+            break;
+        found = again;
+    }
+}
+SCENARIO(swap_twice)
+{
+    int *total = zeros(1);
+    swap_twice<<<1, 8>>>(total);
+    EXPECT(fetch(total) == 8);
+}

@@ -327,3 +327,21 @@ SCENARIO(long_line_of_holders)
     long_line_of_holders<<<60000, 1>>>(zeros(1), count, zeros(60001));
     EXPECT(fetch(count) == 60000);
 }
+
+__global__ void receiver_fences_its_block(int *data, int *flag, int *out)
+{
+    if (blockIdx.x == 0) {
+        *data = 1; // receiver_fences_its_block: race warning
+        __threadfence();
+        atomicExch(flag, 1);
+    } else {
+        while (!atomicAdd(flag, 0)) {
+        }
+        FIXED ? __threadfence() : __threadfence_block();
+        *out = *data; // receiver_fences_its_block: race warning
+    }
+}
+SCENARIO(receiver_fences_its_block)
+{
+    receiver_fences_its_block<<<2, 1>>>(zeros(1), zeros(1), zeros(1));
+}

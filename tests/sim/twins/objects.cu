@@ -173,3 +173,28 @@ SCENARIO(address_of_anothers_local)
 {
     address_of_anothers_local<<<1, 2>>>(zeros(2));
 }
+
+__global__ void pitched_row(char *image, size_t pitch, int columns)
+{
+    if (threadIdx.x < columns)
+        ((float *)(image + blockIdx.x * pitch))[threadIdx.x] = 1; // pitched_row: out-of-bounds warning
+}
+SCENARIO(pitched_row)
+{
+    char *image;
+    size_t pitch;
+    cudaMallocPitch(&image, &pitch, 10 * sizeof(float), 3);
+    pitched_row<<<3, 256>>>(image, pitch, FIXED ? pitch / sizeof(float) : 11);
+}
+
+__global__ void wild_index(int *first, int index)
+{
+    first[index] = 1; // wild_index: out-of-bounds
+}
+SCENARIO(wild_index)
+{
+    // Far enough to land in `second`, if it followed as closely as on a card.
+    int *first = unwritten(1), *second = unwritten(10 << 20);
+    wild_index<<<1, 1>>>(first, FIXED ? 0 : 9 << 20);
+    cudaFree(second);
+}
