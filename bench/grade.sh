@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # bench/grade.sh [COUNT...]: grades classes of distinct answers (300 and 3000 by default) from a
 # Canvas zip and a cold cache, beside plain nvcc building as many small programs as the first has.
-# Then as many answers to a handout of several files, beside its own Makefile building each.
-# ONLY=kernel or ONLY=handout runs one of the two.
+# Then as many answers to two handouts, beside their own Makefiles building each. Only the staff's
+# files are compiled once for all, so the gain depends on them: "blur" has three in CUDA and C++,
+# and "brighten" two tiny ones. ONLY=kernel, ONLY=blur or ONLY=brighten runs one of the three.
 set -euo pipefail
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -12,7 +13,7 @@ KERNELS=$COURSE/kernels/count-evens
 ANSWERS=("$KERNELS/solution.cu" "$KERNELS/solution.cu" "$KERNELS/solution.cu"
     "$COURSE/exercises/count-evens.cu" "$KERNELS/wrong-guard.cu")
 ASSIGNMENT=$ROOT/tests/example-assignment
-HANDED_IN=(right chatty whole-repository overrun wraps)
+BLUR=$ROOT/bench/handout/kernels/blur
 CORES=$(nproc)
 (($# > 0)) || set -- 300 3000
 cd "$SCRATCH"
@@ -22,16 +23,11 @@ answer() {
     printf '%s\n__device__ int student = %d;\n' "$(<"${ANSWERS[$1 % ${#ANSWERS[@]}]}")" "$1"
 }
 
-handout_answer() {
-    printf '%s\n__device__ int student = %d;\n' \
-        "$(<"$ASSIGNMENT/class/${HANDED_IN[$1 % ${#HANDED_IN[@]}]}/brighten.cu")" "$1"
-}
-
-# make_class NAME COUNT FUNCTION FILE
+# make_class NAME COUNT FILE
 make_class() {
     mkdir "$1"
     for ((i = 1; i <= $2; i++)); do
-        "$3" "$i" >"$1/student_${i}_${i}_$4"
+        answer "$i" >"$1/student_${i}_${i}_$3"
     done
     (cd "$1" && python3 -m zipfile -c "../$1.zip" ./*)
 }
@@ -48,11 +44,13 @@ build_programs() {
     seq "$1" | xargs -P "$CORES" -I {} "$("$CUTOR" doctor --compiler)" programs/{}.cu -o programs/{}
 }
 
+# make_handouts ID COURSE COUNT
 make_handouts() {
+    rm -rf handouts
     mkdir handouts
-    for ((i = 1; i <= $1; i++)); do
-        cp -r "$ASSIGNMENT/course/exercises/brighten" "handouts/$i"
-        handout_answer "$i" >"handouts/$i/brighten.cu"
+    for ((i = 1; i <= $3; i++)); do
+        cp -r "$2/exercises/$1" "handouts/$i"
+        answer "$i" >"handouts/$i/$1.cu"
     done
 }
 
@@ -102,21 +100,31 @@ compare_with() {
         "$(calculate "$each / $4")" "$(calculate "$cpu_each / $5")" "$3"
 }
 
+# measure_handout ID COURSE COUNT
+measure_handout() {
+    echo "The handout $1:"
+    make_class "$1" "$3" "$1.cu"
+    measure_grading "$1" "$3" "$2" 12
+    make_handouts "$@"
+    compare_with build_handouts "$3" 4 "$each" "$cpu_each"
+}
+
 echo "Grading on $CORES cores; load average at the start: $(cut -d ' ' -f 1 /proc/loadavg)"
 if [ "${ONLY:-kernel}" = kernel ]; then
     echo "An exercise of one kernel:"
     for count; do
-        make_class "class-$count" "$count" answer count-evens.cu
+        make_class "class-$count" "$count" count-evens.cu
         measure_grading "class-$count" "$count" "$COURSE" 3
         first_each=${first_each:-$each} first_cpu=${first_cpu:-$cpu_each}
     done
     make_programs "$1"
     compare_with build_programs "$1" 3 "$first_each" "$first_cpu"
 fi
-if [ "${ONLY:-handout}" = handout ]; then
-    echo "A handout of several files:"
-    make_class brighten "$1" handout_answer brighten.cu
-    measure_grading brighten "$1" "$ASSIGNMENT/course" 12
-    make_handouts "$1"
-    compare_with build_handouts "$1" 4 "$each" "$cpu_each"
+if [ "${ONLY:-blur}" = blur ]; then
+    ANSWERS=("$BLUR"/{solution,solution,solution,wrong-edge,../../exercises/blur}/blur.cu)
+    measure_handout blur "$ROOT/bench/handout" "$1"
+fi
+if [ "${ONLY:-brighten}" = brighten ]; then
+    ANSWERS=("$ASSIGNMENT"/class/{right,chatty,whole-repository,overrun,wraps}/brighten.cu)
+    measure_handout brighten "$ASSIGNMENT/course" "$1"
 fi

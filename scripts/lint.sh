@@ -12,7 +12,7 @@ fi
 formatted=() compiled=() shell=() python=()
 for file; do
     case $file in
-    */kernels/*) ;; # a lesson's files are its author's to style
+    */kernels/* | */exercises/* | tests/example-assignment/*) ;; # their authors' to style
     *.c) formatted+=("$file") compiled+=("$file") ;;
     *.h) formatted+=("$file") ;;
     *.sh | *.bash | .ci/run) shell+=("$file") ;;

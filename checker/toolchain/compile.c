@@ -161,15 +161,27 @@ static char *store(struct compile *compile, const char *log)
     return entry;
 }
 
-static void run_with_light_headers(const struct compile *compile, struct process_result *result)
+static struct words choose_light_headers(const struct compile *compile)
 {
     const struct build_request *request = compile->job.request;
+    const struct unit *unit = compile->unit;
     struct words light = {0};
-    bool is_plain = compile->unit->folders.count == 1 && !(request->defines && *request->defines) &&
-                    !(request->flags && *request->flags);
-    if (is_plain && compile->unit->language == UNIT_CUDA)
-        light_headers_add_options(&light, compile->unit->text,
-                                  !options_make_program(request->kind));
+    if (unit->language != UNIT_CUDA || (request->defines && *request->defines))
+        return light;
+    if (unit->folders.count == 1 && !(request->flags && *request->flags)) {
+        light_headers_add_options(&light, unit->text, !options_make_program(request->kind));
+    } else if (options_make_program(request->kind)) {
+        struct view view;
+        view_read(&view, &unit->folders, unit->text);
+        light_headers_add_program_options(&light, unit->text, &view, request->flags);
+        view_done(&view);
+    }
+    return light;
+}
+
+static void run_with_light_headers(const struct compile *compile, struct process_result *result)
+{
+    struct words light = choose_light_headers(compile);
     nvcc_run(&compile->job, words_list(&light), result);
     if (light.count && result->end == PROCESS_EXITED && result->code != 0 &&
         failure_in_log(text_string(&result->errors)) == FAILURE_NONE) {

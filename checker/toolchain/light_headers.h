@@ -5,10 +5,14 @@
 #define CUTOR_TOOLCHAIN_LIGHT_HEADERS_H
 
 #include "checker/base/words.h"
+#include "checker/toolchain/view.h"
 
 #include <stdbool.h>
 
 /* Adds nothing when nothing can be left out. */
 void light_headers_add_options(struct words *options, const char *source, bool kernels_only);
+/* The same for a file with host code whose own headers are all in `view`. `flags` may be NULL. */
+void light_headers_add_program_options(struct words *options, const char *source,
+                                       const struct view *view, const char *const *flags);
 
 #endif

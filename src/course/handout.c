@@ -278,12 +278,14 @@ char *handout_main_path(const struct lesson *lesson, const char *given)
         return xstrdup(given);
     if (folder_exists(given))
         return path_join(given, handout->answers[0]);
-    for (const char *const *name = handout->answers; *name && file_exists(given); name++) {
-        if (path_ends_with(given, *name))
-            return xasprintf("%.*s%s", (int)(strlen(given) - strlen(*name)), given,
-                             handout->answers[0]);
+    size_t longest = 0;
+    for (const char *const *name = handout->files; *name && file_exists(given); name++) {
+        if (path_ends_with(given, *name) && strlen(*name) > longest)
+            longest = strlen(*name);
     }
-    return xstrdup(given);
+    if (!longest)
+        return xstrdup(given);
+    return xasprintf("%.*s%s", (int)(strlen(given) - longest), given, handout->answers[0]);
 }
 
 struct source_map handout_answer_files(const struct lesson *lesson, const char *main_path)

@@ -21,7 +21,7 @@ void handout_read(struct reader *reader, struct lesson *lesson, const char *cour
                   const cJSON *exercise);
 
 /* The path to judge for what a user named: a folder of answer files, such as kernels/ID/wrong-race,
- * or one of those files. For an exercise of one file that is `given`. The caller frees it. */
+ * or a file in it. For an exercise of one file that is `given`. The caller frees it. */
 char *handout_main_path(const struct lesson *lesson, const char *given);
 
 /* The files of the answer whose main file is `main_path`, which comes first. They need not exist.

@@ -129,8 +129,12 @@ test_merge_takes_an_answer_whole_or_keeps_it_whole() {
     cmp "$SOLVED/src/scale.cu" "$MINE/src/scale.cu"
 }
 
-test_solution_trace_and_explain_know_all_the_files() {
+test_the_other_commands_know_all_the_files() {
     use_scale
+    run "$CUTOR" hint scale
+    expect_stdout "Guard the end."
+    run "$CUTOR" case scale
+    expect_stdout "three"
     run "$CUTOR" solution scale
     expect_stdout "// ==> include/step.cuh <=="
     expect_stdout "step(load(x + i))"
