@@ -106,5 +106,5 @@ bool bind_names(struct check *check, struct remote *simulator, struct finding_li
     finding_list_done(&found);
     finding_list_done(&from_loading);
     launch_list_done(&launches);
-    return loaded && !findings->count && !remote_failure(simulator);
+    return loaded && !finding_list_has_error(findings) && !remote_failure(simulator);
 }

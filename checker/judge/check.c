@@ -11,6 +11,35 @@ bool check_has_host_code(const struct check *check)
     return check->request->cases->step_kinds & (STEP_CALL | STEP_MAIN);
 }
 
+/* Host code may launch anything, and then this is 0. */
+static unsigned largest_block(const struct check *check)
+{
+    const struct case_set *set = check->request->cases;
+    unsigned largest = 0;
+    for (size_t i = 0; i < set->count && !check_has_host_code(check); i++) {
+        for (size_t k = 0; k < set->cases[i].step_count; k++) {
+            const uint32_t *block = set->cases[i].steps[k].block;
+            unsigned threads = block[0] * block[1] * block[2];
+            largest = threads > largest ? threads : largest;
+        }
+    }
+    return largest;
+}
+
+/* A learner cannot change the staff's files, so only the file under test is warned of. */
+static void take_findings(struct finding_list *findings, struct build *build)
+{
+    struct finding_list others = {0};
+    for (size_t i = 0; i < build->findings.count; i++) {
+        struct finding *finding = &build->findings.items[i];
+        bool is_kept = finding->severity == SEVERITY_ERROR || !finding->file;
+        struct finding_list *list = is_kept ? findings : &others;
+        *APPEND(list->items, list->count) = *finding;
+    }
+    build->findings.count = 0;
+    finding_list_done(&others);
+}
+
 bool check_compile(struct check *check, enum build_kind kind, unsigned architecture,
                    struct build *build, struct finding_list *findings, char **error)
 {
@@ -20,6 +49,7 @@ bool check_compile(struct check *check, enum build_kind kind, unsigned architect
                                     .include_folders = check->request->include_folders,
                                     .flags = check->request->flags,
                                     .architecture = architecture,
+                                    .most_block_threads = largest_block(check),
                                     .sandboxed = check->request->sandboxed,
                                     .also_readable = check->request->also_readable,
                                     .cancel = check->request->cancel};
@@ -27,7 +57,7 @@ bool check_compile(struct check *check, enum build_kind kind, unsigned architect
         host_code_build(check, request, build);
     else
         build_source(check->toolchain, &request, build);
-    finding_list_merge(findings, &build->findings, NULL);
+    take_findings(findings, build);
     *error = xstrdup(build->error);
     return build->status == BUILD_OK;
 }

@@ -57,7 +57,7 @@ static void explain_refusal(struct simulated *device, const struct step *step,
 {
     const char *code = "judge.launch-refused";
     if (status == SIM_TOO_MANY_THREADS)
-        code = "judge.launch-bounds";
+        code = info->registers ? "judge.launch-registers" : "judge.launch-bounds";
     else if (status == SIM_TOO_MUCH_SHARED)
         code = "judge.too-much-shared";
     struct finding *finding = finding_add(&device->run->findings, FINDING_API_ERROR, SEVERITY_ERROR,
@@ -66,6 +66,8 @@ static void explain_refusal(struct simulated *device, const struct step *step,
     facts_add_text(facts, FACT_KERNEL, step->name);
     facts_add_number(facts, FACT_THREADS,
                      (int64_t)step->block[0] * step->block[1] * step->block[2]);
+    if (info->registers)
+        facts_add_number(facts, FACT_REGISTERS, info->registers);
     facts_add_number(facts, FACT_MOST_THREADS, info->max_threads);
     facts_add_number(facts, FACT_STATIC_BYTES, info->static_shared_bytes);
     facts_add_number(facts, FACT_DYNAMIC_BYTES, step->shared_bytes);

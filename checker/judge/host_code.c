@@ -96,6 +96,7 @@ static void explain_refused_call(const struct check *check, struct build_request
     build_source(check->toolchain, &request, program);
     if (program->status == BUILD_OK) {
         program->status = BUILD_REFUSED;
+        finding_list_done(&program->findings);
         struct finding *finding = finding_add(&program->findings, FINDING_COMPILE_ERROR,
                                               SEVERITY_ERROR, "judge.no-function", NULL, 0, 0, 1);
         facts_add_text(finding->facts, FACT_WANTED, wanted);

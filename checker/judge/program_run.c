@@ -115,6 +115,8 @@ void program_run(const struct toolchain *toolchain, unsigned architecture,
         linked_program_read(request->linked_path, &program);
     else
         host_program_build(toolchain, &build, &program);
+    if (request->linked_path && program.status == BUILD_OK)
+        build_gather(toolchain, &program);
     finding_list_merge(&report->findings, &program.findings, NULL);
     report->error = xstrdup(program.error);
     for (size_t i = 1; i < program.files.count; i++) {

@@ -26,6 +26,15 @@ enum {
     SIM_MOST_MULTIPROCESSORS = 108,
 };
 
+/* The largest block whose registers fit. Each quarter of a multiprocessor has 16,384 of them, and
+ * gives a warp a multiple of 256. */
+static inline uint32_t card_threads_with_registers(uint32_t registers_per_thread)
+{
+    uint64_t per_warp = (registers_per_thread * 32ULL + 255) / 256 * 256;
+    uint64_t threads = per_warp ? 16384 / per_warp * 4 * 32 : SIM_THREADS_PER_BLOCK;
+    return threads < SIM_THREADS_PER_BLOCK ? (uint32_t)threads : SIM_THREADS_PER_BLOCK;
+}
+
 /* How many such blocks one multiprocessor holds at once. */
 static inline uint32_t card_blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes)
 {
@@ -101,6 +110,7 @@ struct sim_kernel_info {
     const struct sim_parameter *parameters;
     size_t parameter_count;
     uint32_t parameter_bytes, static_shared_bytes, local_bytes, max_threads;
+    uint32_t registers; /* of a thread, where these set `max_threads`; else 0 */
 };
 
 enum sim_memory { SIM_MEMORY_DEVICE, SIM_MEMORY_SYMBOL, SIM_MEMORY_PINNED, SIM_MEMORY_MANAGED };

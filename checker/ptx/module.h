@@ -66,6 +66,10 @@ struct ptx_loc {
 /* Our own `.pragma`, which toolchain/vector_copies.c puts before the first load of such a copy. */
 #define PTX_VECTOR_COPY "vector_copy"
 
+/* Another of ours, which toolchain/ptxas.c puts at the end of a unit. A kernel's name and the
+ * registers that it takes in an optimised build follow it. */
+#define PTX_REGISTERS "machine_registers"
+
 struct ptx_instruction {
     const char *spelling;     /* "ld.global.u32" */
     struct ptx_operand guard; /* PTX_SINK when there is none */
@@ -92,7 +96,8 @@ struct ptx_function {
     const char *name;
     bool is_kernel, has_body, address_taken;
     uint32_t unit;
-    uint32_t max_threads; /* 0: no bound */
+    uint32_t max_threads;       /* 0: no bound */
+    uint32_t machine_registers; /* 0: not known */
     /* Results first, then parameters, then what the body declares. */
     struct ptx_variable **variables;
     size_t result_count, parameter_count, variable_count;

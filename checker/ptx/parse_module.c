@@ -1,5 +1,6 @@
 /* The top level of a PTX file: directives, variables and the heads of functions. */
 #include "checker/base/alloc.h"
+#include "checker/ptx/names.h"
 #include "checker/ptx/parser.h"
 
 #include <stdlib.h>
@@ -120,6 +121,37 @@ static void parse_section(struct parser *parser)
     parser_take(parser);
 }
 
+/* A static kernel's symbol differs from one compile to the next, but its signature does not. */
+static bool is_same_kernel(struct arena *arena, const char *symbol, const char *other)
+{
+    const char *signature = names_signature(arena, symbol);
+    const char *other_signature = names_signature(arena, other);
+    return strcmp(signature ? signature : symbol, other_signature ? other_signature : other) == 0;
+}
+
+/* pragma = ".pragma" (PTX_REGISTERS "," STRING "," INTEGER | ...) ";" */
+static void parse_pragma(struct parser *parser)
+{
+    struct ptx_module *module = parser->module;
+    struct arena names = {0};
+    if (strncmp(parser->token.text, PTX_REGISTERS "\"", strlen(PTX_REGISTERS "\"")) == 0) {
+        parser_take(parser);
+        parser_expect(parser, ",");
+        struct token name = parser_take(parser);
+        const char *symbol = arena_strndup(&names, name.text, name.length);
+        parser_expect(parser, ",");
+        uint32_t registers = (uint32_t)parser_integer(parser);
+        for (size_t i = 0; i < module->function_count; i++) {
+            struct ptx_function *function = module->functions[i];
+            if (function->is_kernel && function->unit == parser->unit &&
+                is_same_kernel(&names, symbol, function->name))
+                function->machine_registers = registers;
+        }
+    }
+    parser_skip_past(parser, ";");
+    arena_done(&names);
+}
+
 static void start_unit(struct parser *parser)
 {
     for (size_t i = 0; i < parser->private_name_count; i++) {
@@ -151,7 +183,7 @@ static void parse_directive(struct parser *parser)
     } else if (parser_accept(parser, ".section")) {
         parse_section(parser);
     } else if (parser_accept(parser, ".pragma")) {
-        parser_skip_past(parser, ";");
+        parse_pragma(parser);
     } else if (parser_accept(parser, ".entry")) {
         parse_function(parser, true);
     } else if (parser_accept(parser, ".func")) {

@@ -65,6 +65,7 @@ static void pack_kernel(struct packet *packet, struct sim_kernel_info *kernel)
     PACKET_FIELD(packet, kernel->static_shared_bytes);
     PACKET_FIELD(packet, kernel->local_bytes);
     PACKET_FIELD(packet, kernel->max_threads);
+    PACKET_FIELD(packet, kernel->registers);
 }
 
 static void pack_store(struct packet *packet, struct last_store *store)

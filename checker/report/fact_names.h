@@ -36,6 +36,7 @@
 #define FACT_OTHER_LINE ((struct number_fact){"other_line"})
 #define FACT_PTX_LINE ((struct number_fact){"ptx_line"})
 #define FACT_READ_LINE ((struct number_fact){"read_line"})
+#define FACT_REGISTERS ((struct number_fact){"registers"})
 #define FACT_ROW ((struct number_fact){"row"})
 #define FACT_SECONDS ((struct number_fact){"seconds"})
 #define FACT_SIDE ((struct number_fact){"side"})

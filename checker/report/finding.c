@@ -25,6 +25,7 @@ static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_WRONG_OUTPUT] = "wrong-output",
     [FINDING_REQUIREMENT] = "requirement",
     [FINDING_LEAK] = "leak",
+    [FINDING_COMPILER_WARNING] = "compiler-warning",
 };
 
 static bool same_file(const char *a, const char *b)

@@ -22,6 +22,7 @@ const char *cuda_error_name(enum cuda_error error)
         {CUDA_INVALID_DEVICE, "cudaErrorInvalidDevice"},
         {CUDA_INVALID_HANDLE, "cudaErrorInvalidResourceHandle"},
         {CUDA_NOT_READY, "cudaErrorNotReady"},
+        {CUDA_OUT_OF_RESOURCES, "cudaErrorLaunchOutOfResources"},
         {CUDA_ALREADY_REGISTERED, "cudaErrorHostMemoryAlreadyRegistered"},
         {CUDA_NOT_REGISTERED, "cudaErrorHostMemoryNotRegistered"},
         {CUDA_COOPERATIVE_TOO_LARGE, "cudaErrorCooperativeLaunchTooLarge"},

@@ -112,6 +112,28 @@ void kernel_find_symbol(struct kernels *kernels, struct call *call)
     free(name);
 }
 
+void kernel_compare_placeholder(struct kernels *kernels, struct call *call)
+{
+    struct sim *sim = call->context->sim;
+    struct sim_module *module = requested_module(kernels, call);
+    char *name = call_read_name(call);
+    uint64_t address = 0;
+    uint64_t size = 0;
+    uint64_t bits = 0;
+    struct sim_allocation variable;
+    if (module && call->request->placeholder.size <= sizeof bits &&
+        sim_symbol(module, name, &address, &size) && sim_find(sim, address, &variable) &&
+        sim_peek(sim, &bits, NULL, address + call->request->placeholder.offset,
+                 call->request->placeholder.size) == SIM_OK &&
+        bits != call->request->placeholder.bits) {
+        const char *code = call->request->placeholder.is_store ? "runtime.placeholder.store"
+                                                               : "runtime.placeholder.load";
+        facts_add_text(call_report(call, FINDING_HOST_ACCESS, code, 0), FACT_NAME,
+                       variable.name ? variable.name : name);
+    }
+    free(name);
+}
+
 struct sim_kernel *kernel_requested(struct kernels *kernels, struct call *call)
 {
     struct sim_module *module = requested_module(kernels, call);

@@ -22,6 +22,8 @@ void kernels_init(struct kernels *kernels, struct mappings *mappings,
 void kernels_done(struct kernels *kernels);
 void kernel_find(struct kernels *kernels, struct call *call);
 void kernel_find_symbol(struct kernels *kernels, struct call *call);
+/* Reports host code that has used its own placeholder for a device variable, with another value. */
+void kernel_compare_placeholder(struct kernels *kernels, struct call *call);
 void kernel_get_info(struct kernels *kernels, struct call *call);
 void kernel_allow_shared(struct kernels *kernels, struct call *call);
 void kernel_get_occupancy(struct kernels *kernels, struct call *call);

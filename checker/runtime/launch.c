@@ -69,8 +69,13 @@ static void refuse_launch(struct launcher *launcher, struct call *call,
         error = CUDA_COOPERATIVE_TOO_LARGE;
         most = SIM_MULTIPROCESSORS *
                kernel_blocks_per_multiprocessor(launcher->kernels, call, info, threads);
+    } else if (info->registers && most == info->max_threads) {
+        code = "runtime.launch.registers";
+        error = CUDA_OUT_OF_RESOURCES;
     }
     struct facts *facts = call_fail(call, error, code);
+    if (error == CUDA_OUT_OF_RESOURCES)
+        facts_add_number(facts, FACT_REGISTERS, info->registers);
     facts_add_text(facts, FACT_KERNEL, info->name);
     add_shape(facts, FACT_GRID, launch->grid);
     add_shape(facts, FACT_BLOCK, launch->block);

@@ -147,5 +147,5 @@ void linked_program_read(const char *path, struct build *program)
                 program_files_add(&program->files, unit->source_path, unit->text);
         }
     }
-    build_gather(program);
+    program_files_locate(&program->files, program->units, program->unit_count);
 }

@@ -12,7 +12,8 @@
 void linked_program_add_record(struct text *section, const struct unit *unit);
 /* Whether the file is an executable or an object, and so no source. */
 bool linked_program_is_binary(const char *path);
-/* As build_source, but nothing is compiled. The file under test is the first CUDA file. */
+/* As build_source, but nothing is compiled, and build_gather is left to do. The file under test is
+ * the first CUDA file. */
 void linked_program_read(const char *path, struct build *program);
 
 #endif

@@ -108,6 +108,9 @@ static void dispatch(struct server *server, enum wire_operation operation)
     case WIRE_MEMORY_INFO:
         memory_get_free_bytes(&server->memory, call);
         break;
+    case WIRE_PLACEHOLDER:
+        kernel_compare_placeholder(&server->kernels, call);
+        break;
     case WIRE_SYMBOL:
         kernel_find_symbol(&server->kernels, call);
         break;

@@ -161,6 +161,10 @@ bool kernel_init(struct sim_kernel *kernel, struct sim_module *module,
     info->name = names_plain(arena, function->name);
     info->signature = names_signature(arena, function->name);
     info->max_threads = function->max_threads ? function->max_threads : SIM_THREADS_PER_BLOCK;
+    if (card_threads_with_registers(function->machine_registers) < info->max_threads) {
+        info->registers = function->machine_registers;
+        info->max_threads = card_threads_with_registers(info->registers);
+    }
     struct location start = source_start_of(module->source, function);
     info->line = start.owner == OWNER_UNDER_TEST ? start.line : 0;
     uint64_t parameter_bytes = place_parameters(kernel);

@@ -1,213 +1,112 @@
-/* A build from start to end: compile the units side by side, link them, and name their files. */
+/* A build from start to end: compile the units, link them, and name their files.
+ *
+ * The simulator runs PTX, so ptxas would never see it. But some code is refused only there, and
+ * only ptxas knows how many registers a kernel takes. So it runs on our unoptimised PTX, which is
+ * quick. That PTX can only raise a doubt, and a slow, optimised build then settles it. */
 #include "checker/toolchain/build.h"
 
 #include "checker/base/alloc.h"
-#include "checker/base/cores.h"
-#include "checker/base/files.h"
-#include "checker/toolchain/blame.h"
-#include "checker/toolchain/compile.h"
-#include "checker/toolchain/flags.h"
+#include "checker/toolchain/diagnostics.h"
 #include "checker/toolchain/link.h"
 #include "checker/toolchain/options.h"
+#include "checker/toolchain/ptxas.h"
 #include "checker/toolchain/relocatable.h"
-#include "checker/toolchain/view.h"
+#include "checker/toolchain/units.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 16 };
-
-enum state { STATE_DUE, STATE_POSTPONED, STATE_COMPILED, STATE_LEFT_OUT };
-
-struct source {
-    struct unit unit;
-    struct outcome outcome;
-    char *clean_text;
-    enum state state;
-    bool takes_trailer;
-};
-
-struct plan {
-    const struct toolchain *toolchain;
-    const struct build_request *request;
-    struct source *sources; /* the file under test is the first */
-    size_t count;
-    atomic_size_t next;
-};
-
-/* A lesson's -I starts from its handout, which is the first include folder. */
-static void list_folders(const struct build_request *request, struct unit *unit)
+static bool is_relocatable(const struct build *build)
 {
-    words_take(&unit->folders, path_folder(unit->source_path));
-    words_add_all(&unit->folders, request->include_folders);
-    size_t handout = unit->folders.count > 1 ? 1 : 0;
-    for (const char *const *flag = request->flags; flag && *flag; flag++) {
-        if (strncmp(*flag, "-I", 2) == 0)
-            words_take(&unit->folders, path_join(unit->folders.items[handout], *flag + 2));
-    }
-}
-
-static void add_source(struct plan *plan, const char *path, bool is_relocatable)
-{
-    const struct build_request *request = plan->request;
-    for (size_t i = 0; i < plan->count; i++) {
-        if (file_is_same(path, plan->sources[i].unit.source_path))
-            return;
-    }
-    /* A file that is a whole program is CUDA, whatever its name. */
-    bool is_alone = !request->only_compiles && !(request->other_sources && *request->other_sources);
-    bool is_cuda = is_alone || flags_value(request->flags, "-x=cu");
-    struct source *source = APPEND(plan->sources, plan->count);
-    struct unit *unit = &source->unit;
-    *source = (struct source){.unit = {.source_path = xstrdup(path),
-                                       .language = is_cuda ? UNIT_CUDA : unit_language_of(path)}};
-    unit->is_relocatable = is_relocatable && unit->language == UNIT_CUDA;
-    list_folders(request, unit);
-    if (!compile_read_source(unit, &source->outcome, &source->clean_text))
-        source->state = STATE_COMPILED;
-    else if (unit->language != UNIT_CUDA && !options_make_program(request->kind))
-        source->state = STATE_LEFT_OUT;
-}
-
-/* Many drivers say `#include "kernel.cu"`, and such a file is no unit of its own. One that seems to
- * be included waits until the compiler has said whether it really is. */
-static void postpone_included(struct plan *plan)
-{
-    struct source *first = plan->sources;
-    struct source *end = first + plan->count;
-    struct source *with_trailer = first;
-    for (struct source *source = first; plan->count > 1 && source < end; source++) {
-        if (source->state != STATE_DUE)
-            continue;
-        struct view view;
-        view_read(&view, &source->unit.folders, source->clean_text);
-        for (struct source *other = first; other < end; other++) {
-            if (other == source || other->state != STATE_DUE ||
-                !view_has(&view, &source->unit.folders, other->unit.source_path))
-                continue;
-            other->state = STATE_POSTPONED;
-            with_trailer = other == with_trailer ? source : with_trailer;
-        }
-        view_done(&view);
-    }
-    with_trailer->takes_trailer = true;
-}
-
-static bool is_included(const struct plan *plan, const struct source *source)
-{
-    for (size_t i = 0; i < plan->count; i++) {
-        if (unit_include_of(&plan->sources[i].unit, source->unit.source_path))
+    for (size_t i = 0; i < build->unit_count; i++) {
+        if (build->units[i].is_relocatable)
             return true;
     }
     return false;
 }
 
-static void *compile_from_queue(void *argument)
+/* The path of the result, or NULL. */
+static char *link_if_asked(const struct toolchain *toolchain, const struct build_request *request,
+                           const struct build *build, struct outcome *outcome)
 {
-    struct plan *plan = argument;
-    for (size_t i; (i = plan->next++) < plan->count;) {
-        struct source *source = &plan->sources[i];
-        if (source->state != STATE_DUE)
-            continue;
-        struct compile_request request = {plan->toolchain, plan->request,
-                                          source->takes_trailer ? plan->request->trailer : NULL,
-                                          .is_shared = i > 0};
-        compile_unit(&request, &source->unit, source->clean_text, &source->outcome);
-        source->state = STATE_COMPILED;
-    }
+    bool is_linked = options_make_program(request->kind) ||
+                     (request->kind == BUILD_CUBIN && is_relocatable(build));
+    if (is_linked && !request->only_compiles)
+        return link_units(toolchain, request, build->units, build->unit_count, outcome);
+    return build->unit_count ? xstrdup(build->units->path) : NULL;
+}
+
+struct second_opinion {
+    const struct toolchain *toolchain;
+    const struct build_request *request;
+    const struct build *simulated;
+    struct build optimised; /* stays empty where there is no doubt */
+};
+
+static bool has_doubt(const struct second_opinion *opinion, const struct unit *unit)
+{
+    const struct build *build = opinion->simulated;
+    bool is_complete = !unit->is_relocatable || !opinion->request->only_compiles;
+    struct words undefined = relocatable_undefined(unit, build->units, build->unit_count);
+    bool lacks_symbol = is_complete && undefined.count;
+    words_done(&undefined);
+    return lacks_symbol || ptxas_has_doubt(opinion->toolchain, opinion->request, unit);
+}
+
+static void *get_second_opinion(void *argument)
+{
+    struct second_opinion *opinion = argument;
+    const struct build *build = opinion->simulated;
+    bool is_in_doubt = false;
+    for (size_t i = 0; !is_in_doubt && i < build->unit_count; i++)
+        is_in_doubt = build->units[i].ptx && has_doubt(opinion, &build->units[i]);
+    if (!is_in_doubt)
+        return NULL;
+    struct build_request request = *opinion->request;
+    struct words flags = {0};
+    words_add_all(&flags, request.flags);
+    words_add(&flags, is_relocatable(build) ? "-rdc=true" : "-rdc=false");
+    if (options_make_program(request.kind))
+        words_add_all(&flags, WORDS("--expt-relaxed-constexpr", "--extended-lambda"));
+    request.kind = BUILD_CUBIN;
+    request.architecture = PTXAS_ARCHITECTURE;
+    request.flags = words_list(&flags);
+    request.trailer = NULL;
+    build_source(opinion->toolchain, &request, &opinion->optimised);
+    words_done(&flags);
     return NULL;
 }
 
-/* False when one of them has failed. */
-static bool compile_due(struct plan *plan)
+/* Neither ptxas nor nvlink gives a line for a symbol that is not defined, but our own PTX does. */
+static void report_undefined(struct build *build, const char *log)
 {
-    pthread_t threads[MOST_THREADS];
-    size_t started = 0;
-    plan->next = 0;
-    while (started + 1 < plan->count && started + 1 < cores_usable() && started < MOST_THREADS &&
-           pthread_create(&threads[started], NULL, compile_from_queue, plan) == 0)
-        started++;
-    compile_from_queue(plan);
-    while (started)
-        pthread_join(threads[--started], NULL);
-    bool all_compiled = true;
-    for (size_t i = 0; i < plan->count; i++)
-        all_compiled &= plan->sources[i].outcome.status == BUILD_OK;
-    return all_compiled;
-}
-
-static bool compile_all(struct plan *plan, bool is_relocatable)
-{
-    add_source(plan, plan->request->source_path, is_relocatable);
-    for (const char *const *path = plan->request->other_sources; path && *path; path++)
-        add_source(plan, *path, is_relocatable);
-    postpone_included(plan);
-    if (!compile_due(plan))
-        return false;
-    bool is_any_due = false;
-    for (struct source *source = plan->sources; source < plan->sources + plan->count; source++) {
-        if (source->state == STATE_POSTPONED)
-            source->state = is_included(plan, source) ? STATE_LEFT_OUT : STATE_DUE;
-        is_any_due |= source->state == STATE_DUE;
+    for (struct unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+        struct words undefined = relocatable_undefined(unit, build->units, build->unit_count);
+        struct outcome outcome = {.status = BUILD_REFUSED};
+        for (size_t i = 0; i < undefined.count; i++) {
+            if (strstr(log, undefined.items[i]))
+                diagnostics_add_undefined(unit, undefined.items[i], &outcome.findings);
+        }
+        units_take_outcome(build, unit, &outcome);
+        words_done(&undefined);
     }
-    return !is_any_due || compile_due(plan);
 }
 
-/* Whether one of several CUDA files uses device code that only another can have. */
-static bool needs_device_link(const struct plan *plan)
+static void take_second_opinion(struct build *build, struct build *optimised)
 {
-    size_t cuda_units = 0;
-    bool is_needed = false;
-    for (const struct source *source = plan->sources; source < plan->sources + plan->count;
-         source++) {
-        cuda_units += source->state == STATE_COMPILED && source->unit.language == UNIT_CUDA;
-        is_needed |= relocatable_is_needed(source->unit.ptx, source->unit.log) ||
-                     relocatable_is_needed(NULL, source->outcome.log);
+    if (optimised->status == BUILD_FAILED) {
+        units_take_outcome(build, NULL,
+                           &(struct outcome){BUILD_FAILED, .error = xstrdup(optimised->error)});
+    } else if (optimised->status == BUILD_REFUSED && ptxas_has_refused(optimised->log)) {
+        report_undefined(build, optimised->log);
+        if (!build->findings.count)
+            finding_list_merge(&build->findings, &optimised->findings, NULL);
     }
-    return cuda_units > 1 && is_needed;
-}
-
-static void forget_sources(struct plan *plan)
-{
-    for (size_t i = 0; i < plan->count; i++) {
-        unit_done(&plan->sources[i].unit);
-        blame_clear(&plan->sources[i].outcome);
-        free(plan->sources[i].clean_text);
-    }
-    free(plan->sources);
-    plan->sources = NULL;
-    plan->count = 0;
-}
-
-/* A failure of ours comes before any refusal. `unit` is NULL for the link. */
-static void take_outcome(struct build *build, const struct unit *unit, struct outcome *outcome)
-{
-    if (outcome->status > build->status) {
-        build->status = outcome->status;
-        free(build->error);
-        free(build->log);
-        build->error = xstrdup(outcome->error);
-        build->log = xstrdup(outcome->log);
-    }
-    program_files_rename(&build->files, unit, &outcome->findings);
-    finding_list_merge(&build->findings, &outcome->findings, NULL);
-    if (build->status == BUILD_FAILED)
-        finding_list_done(&build->findings);
-    blame_clear(outcome);
-}
-
-static void take_units(struct build *build, struct plan *plan)
-{
-    struct source *end = plan->sources + plan->count;
-    for (struct source *source = plan->sources; source < end; source++)
-        program_files_add(&build->files, source->unit.source_path, source->unit.text);
-    for (struct source *source = plan->sources; source < end; source++) {
-        take_outcome(build, &source->unit, &source->outcome);
-        if (source->unit.path) {
-            *APPEND(build->units, build->unit_count) = source->unit;
-            source->unit = (struct unit){0};
+    for (size_t i = 0; i < optimised->unit_count; i++) {
+        for (struct unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+            if (unit->ptx && strcmp(unit->source_path, optimised->units[i].source_path) == 0)
+                ptxas_add_registers(&unit->ptx, optimised->units[i].log);
         }
     }
 }
@@ -215,37 +114,50 @@ static void take_units(struct build *build, struct plan *plan)
 void build_source(const struct toolchain *toolchain, const struct build_request *request,
                   struct build *build)
 {
-    struct plan plan = {.toolchain = toolchain, .request = request};
-    const char *asked = flags_value(request->flags, "-rdc=");
-    bool is_relocatable = flags_value(request->flags, "-dc") || (asked && *asked == 't');
-    compile_all(&plan, is_relocatable);
-    if (!asked && !is_relocatable && needs_device_link(&plan)) {
-        is_relocatable = true;
-        forget_sources(&plan);
-        compile_all(&plan, is_relocatable);
-    }
-    *build = (struct build){0};
-    take_units(build, &plan);
-    forget_sources(&plan);
+    units_compile(toolchain, request, build);
     if (build->status != BUILD_OK)
         return;
-    build_gather(build);
-    bool is_linked =
-        options_make_program(request->kind) || (request->kind == BUILD_CUBIN && is_relocatable);
-    if (is_linked && !request->only_compiles) {
-        struct outcome outcome = {0};
-        build->path = link_units(toolchain, request, build->units, build->unit_count, &outcome);
-        take_outcome(build, NULL, &outcome);
-    } else if (build->unit_count) {
-        build->path = xstrdup(build->units->path);
-    }
+    program_files_locate(&build->files, build->units, build->unit_count);
+    bool for_simulator = options_are_for_simulator(request->kind);
+    struct second_opinion opinion = {toolchain, request, .simulated = build};
+    pthread_t thread;
+    bool is_beside =
+        for_simulator && pthread_create(&thread, NULL, get_second_opinion, &opinion) == 0;
+    struct outcome linked = {0};
+    build->path = link_if_asked(toolchain, request, build, &linked);
+    if (is_beside)
+        pthread_join(thread, NULL);
+    else if (for_simulator)
+        get_second_opinion(&opinion);
+    units_take_outcome(build, NULL, &linked);
+    if (build->status == BUILD_OK)
+        take_second_opinion(build, &opinion.optimised);
+    build_done(&opinion.optimised);
+    if (build->status == BUILD_OK && for_simulator)
+        build_gather(toolchain, build);
 }
 
-void build_gather(struct build *build)
+static void add_warnings(const struct toolchain *toolchain, struct build *build,
+                         const struct unit *unit)
 {
-    program_files_locate(&build->files, build->units, build->unit_count);
+    struct finding_list warnings = {0};
+    diagnostics_read(&(struct diagnostics){.log = unit->log,
+                                           .owners = {unit->compiled_path, toolchain->root},
+                                           .source = unit->text,
+                                           .wants_warnings = true},
+                     &warnings);
+    /* Each of the compiler's passes repeats a warning, and so does each unit for a header. */
+    for (size_t i = 0; i < warnings.count; i++)
+        warnings.items[i].count = 1;
+    program_files_rename(&build->files, unit, &warnings);
+    finding_list_merge_new(&build->findings, &warnings);
+}
+
+void build_gather(const struct toolchain *toolchain, struct build *build)
+{
     size_t linked = SIZE_MAX;
     for (struct unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+        add_warnings(toolchain, build, unit);
         if (!unit->ptx)
             continue;
         char *ptx = program_files_rename_in_ptx(&build->files, unit);

@@ -30,9 +30,10 @@ struct build_request {
     const char *const *include_folders, *const *defines; /* the user's -I and -D */
     /* Absolute paths of our own objects, from build_support, and nvcc options such as "-lm". */
     const char *const *link;
-    const char *trailer;   /* our own code, compiled after the learner's; may be NULL */
-    unsigned architecture; /* for the GPU: 90 is sm_90 */
-    bool sandboxed;        /* then it can include only from the source's and the include folders */
+    const char *trailer;         /* our own code, compiled after the learner's; may be NULL */
+    unsigned architecture;       /* for the GPU: 90 is sm_90 */
+    unsigned most_block_threads; /* of any launch; 0: not known */
+    bool sandboxed; /* then it can include only from the source's and the include folders */
     const char *also_readable; /* and from this folder, though it is not searched; may be NULL */
     const volatile sig_atomic_t *cancel;
 };
@@ -59,13 +60,13 @@ struct build {
     char *ptx;                 /* the first module */
     char *log;                 /* what the compiler printed, when it refused */
     char *error;
-    struct finding_list findings;
+    struct finding_list findings; /* after a success, the compiler's warnings */
 };
 
 void build_source(const struct toolchain *toolchain, const struct build_request *request,
                   struct build *build);
-/* Fills in the rest from `units` and `files`, for a program that was compiled earlier. */
-void build_gather(struct build *build);
+/* Fills in the modules and the compiler's warnings, for a build whose files are located. */
+void build_gather(const struct toolchain *toolchain, struct build *build);
 /* Of a BUILD_CUBIN, the path of the cubin that holds a kernel. */
 const char *build_cubin_with(const struct build *build, const char *symbol);
 /* Gives findings that name a file as it was compiled the name by which the learner knows it. */

@@ -10,6 +10,8 @@
 #include "checker/base/files.h"
 #include "checker/base/json.h"
 #include "checker/base/text.h"
+#include "checker/ptx/lexer.h"
+#include "checker/ptx/names.h"
 #include "checker/toolchain/advice.h"
 #include "checker/toolchain/source.h"
 
@@ -108,11 +110,14 @@ static struct finding *add_finding(struct reader *reader, const char *code, stru
 {
     if (reader->findings->count >= MOST_FINDINGS)
         return NULL;
-    return finding_add(reader->findings, FINDING_COMPILE_ERROR, SEVERITY_ERROR, code, place.file,
-                       place.line, 0, 1);
+    bool is_warning = reader->input->wants_warnings;
+    return finding_add(
+        reader->findings, is_warning ? FINDING_COMPILER_WARNING : FINDING_COMPILE_ERROR,
+        is_warning ? SEVERITY_WARNING : SEVERITY_ERROR, code, place.file, place.line, 0, 1);
 }
 
-/* A warning counts only where the table says that the next tool would refuse the code. */
+/* A warning counts only where the table says that it is about a real mistake, or that the next tool
+ * would refuse the code. */
 static void add_diagnostic(struct reader *reader, struct location place, const char *text,
                            bool is_warning)
 {
@@ -120,13 +125,14 @@ static void add_diagnostic(struct reader *reader, struct location place, const c
     char *source = place.file ? xstrdup(text) : source_line(reader->input->source, place.line);
     const cJSON *row = advice_find(reader->advice, text, source);
     free(source);
-    if (is_warning && !json_bool(row, "refuse", false))
+    bool wants_warnings = reader->input->wants_warnings;
+    if (is_warning ? !json_bool(row, wants_warnings ? "warn" : "refuse", false) : wants_warnings)
         return;
     struct finding *finding = add_finding(reader, row ? "compile.advised" : "compile.error", place);
     if (!finding)
         return;
-    /* The warnings that count go on, in brackets, to suggest options that a learner cannot set. */
-    const char *aside = is_warning ? strstr(text, " (") : NULL;
+    /* Some warnings go on, in brackets, to name options that a learner cannot set. */
+    const char *aside = is_warning ? strstr(text, wants_warnings ? " [-W" : " (") : NULL;
     char *shown = xstrndup(text, aside ? (size_t)(aside - text) : strnlen(text, LONGEST_TEXT));
     facts_add_text(finding->facts, FACT_TEXT, shown);
     free(shown);
@@ -138,6 +144,8 @@ static void read_compiler_line(struct reader *reader, const char *line, const ch
                                const char *details, bool is_warning)
 {
     struct location place = read_place(reader, line, label);
+    if (!owner_is_user(place.owner) && reader->input->wants_warnings)
+        return;
     if (!owner_is_user(place.owner)) {
         unsigned instantiated = instantiation_line(reader, details);
         place = under_test(instantiated ? instantiated : reader->context_line);
@@ -223,7 +231,7 @@ static void note_context(struct reader *reader, const char *line)
 static void read_line(struct reader *reader, const char *line, const char *details)
 {
     const char *label = NULL;
-    if (starts_with(line, "ptxas "))
+    if (starts_with(line, "ptxas ") || starts_with(line, "nvlink "))
         read_ptxas_line(reader, line);
     else if (line[0] == ' ' || starts_with(line, "In file included") ||
              starts_with(line, "collect2"))
@@ -234,7 +242,8 @@ static void read_line(struct reader *reader, const char *line, const char *detai
         read_linker_line(reader, line, label, "compile.defined-twice");
     else if ((label = find_error_label(line)))
         read_compiler_line(reader, line, label, details, false);
-    else if ((label = strstr(line, ": warning #")))
+    else if ((label = strstr(line, ": warning #")) ||
+             (reader->input->wants_warnings && (label = strstr(line, ": warning: "))))
         read_compiler_line(reader, line, label, details, true);
 }
 
@@ -253,4 +262,42 @@ void diagnostics_read(const struct diagnostics *diagnostics, struct finding_list
     }
     cJSON_Delete(reader.advice);
     arena_done(&reader.names);
+}
+
+/* The file and line of the `.loc` that stands before the first instruction with that operand. */
+static bool find_first_use(const char *ptx, const char *symbol, uint64_t *file, uint64_t *line)
+{
+    struct lexer lexer = {ptx, 1};
+    int depth = 0;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.kind == TOKEN_MARK) {
+            depth += (*token.text == '{') - (*token.text == '}');
+        } else if (token.length == strlen(".loc") && starts_with(token.text, ".loc")) {
+            *file = lexer_next(&lexer).bits;
+            *line = lexer_next(&lexer).bits;
+        } else if (depth && token.length == strlen(symbol) && starts_with(token.text, symbol)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void diagnostics_add_undefined(const struct unit *unit, const char *symbol,
+                               struct finding_list *findings)
+{
+    uint64_t file = 0;
+    uint64_t line = 0;
+    bool is_used = find_first_use(unit->ptx, symbol, &file, &line);
+    char *start = xasprintf("\t.file\t%u \"", (unsigned)file);
+    const char *named = is_used ? strstr(unit->ptx, start) : NULL;
+    char *path = named ? lexer_read_string(named + strlen(start), &(size_t){0}) : NULL;
+    struct finding *finding =
+        finding_add(findings, FINDING_COMPILE_ERROR, SEVERITY_ERROR, "compile.undefined", path,
+                    path ? (unsigned)line : 0, 0, 1);
+    struct arena names = {0};
+    const char *signature = names_signature(&names, symbol);
+    facts_add_text(finding ? finding->facts : NULL, FACT_NAME, signature ? signature : symbol);
+    arena_done(&names);
+    free(path);
+    free(start);
 }

@@ -82,7 +82,8 @@ void options_for_compile(struct words *options, const struct toolchain *toolchai
     if (options_make_program(request->kind))
         add_for_program(options, toolchain, request, unit);
     else
-        words_add(options, request->kind == BUILD_PTX ? "-ptx" : "-cubin");
+        words_add_all(options,
+                      request->kind == BUILD_PTX ? WORDS("-ptx") : WORDS("-cubin", "-Xptxas=-v"));
     if (unit->is_relocatable)
         words_add(options, "-rdc=true");
     if (toolchain->before_cpp17 && unit->language != UNIT_C &&

@@ -46,6 +46,30 @@ struct words relocatable_symbols(const char *ptx, bool defined)
     return names;
 }
 
+static bool is_defined(const char *symbol, const struct unit *units, size_t count)
+{
+    bool found = false;
+    for (size_t i = 0; i < count && !found; i++) {
+        struct words defined = relocatable_symbols(units[i].ptx, true);
+        for (size_t k = 0; k < defined.count; k++)
+            found |= strcmp(defined.items[k], symbol) == 0;
+        words_done(&defined);
+    }
+    return found;
+}
+
+struct words relocatable_undefined(const struct unit *unit, const struct unit *units, size_t count)
+{
+    struct words undefined = {0};
+    struct words needed = relocatable_symbols(unit->ptx, false);
+    for (size_t i = 0; i < needed.count; i++) {
+        if (!is_defined(needed.items[i], units, unit->is_relocatable ? count : 0))
+            words_add(&undefined, needed.items[i]);
+    }
+    words_done(&needed);
+    return undefined;
+}
+
 bool relocatable_is_needed(const char *ptx, const char *log)
 {
     struct words needed = relocatable_symbols(ptx, false);

@@ -8,6 +8,8 @@
 /* The device functions and variables that the PTX offers to other files, or those that it needs
  * from them. `ptx` may be NULL. The caller ends with words_done. */
 struct words relocatable_symbols(const char *ptx, bool defined);
+/* What `unit` needs that none of the `units` can give it. The caller ends with words_done. */
+struct words relocatable_undefined(const struct unit *unit, const struct unit *units, size_t count);
 /* Whether a compile without -rdc has met device code that is defined in another file. Either of its
  * PTX and its log may be NULL. */
 bool relocatable_is_needed(const char *ptx, const char *log);

@@ -32,6 +32,7 @@ static const char *const kind_titles[FINDING_KIND_COUNT] = {
     [FINDING_UNDEFINED_BEHAVIOR] = "kind.undefined-behavior",
     [FINDING_NOT_A_NUMBER] = "kind.not-a-number",
     [FINDING_LEAK] = "kind.leak",
+    [FINDING_COMPILER_WARNING] = "kind.compiler-warning",
     [FINDING_HANG] = "kind.hang",
     [FINDING_CRASH] = "kind.crash",
     [FINDING_LIMIT] = "kind.limit",

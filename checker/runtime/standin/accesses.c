@@ -21,6 +21,7 @@ static _Thread_local struct {
 
 __attribute__((noinline)) static void load(const void *address, size_t size, const void *caller)
 {
+    standin_touch_placeholder(address, size, false);
     standin_use_value(address, size);
     if (size == latest_store.size &&
         (uintptr_t)caller - latest_store.caller < STRUCT_COPY_CODE_BYTES)
@@ -30,6 +31,7 @@ __attribute__((noinline)) static void load(const void *address, size_t size, con
 
 __attribute__((noinline)) static void store(const void *address, size_t size, const void *caller)
 {
+    standin_touch_placeholder(address, size, true);
     marks_clear(address, size);
     latest_store.address = address;
     latest_store.size = size;

@@ -69,10 +69,12 @@ void __cudaRegisterFunction(void **module, const char *function, const char *unu
 }
 
 void __cudaRegisterVar(void **module, const char *placeholder, const char *unused, const char *name,
-                       ...)
+                       int external, size_t size, ...)
 {
     (void)unused;
+    (void)external;
     standin_add_symbol(number_of(module), placeholder, name);
+    standin_watch_placeholder(number_of(module), placeholder, size, name);
 }
 
 void __cudaRegisterManagedVar(void **module, void **pointer, const char *unused, const char *name,

@@ -81,6 +81,7 @@ cudaError_t standin_launch(struct wire_request *request, const void *function, d
         return error;
     if (kernel.parameter_count && !arguments)
         return standin_need(request->call, arguments);
+    standin_compare_placeholders();
     request->module = kernel.module;
     request->launch.kernel = kernel.index;
     request->launch.shared_bytes = shared_bytes;

@@ -115,6 +115,14 @@ void standin_add_symbol(uint32_t module, const void *placeholder, const char *na
 void *standin_add_managed_symbol(uint32_t module, const char *name, size_t size);
 bool standin_is_symbol(const void *placeholder);
 
+/* placeholders.c */
+
+void standin_watch_placeholder(uint32_t module, const void *start, size_t size, const char *name);
+/* For any load or store of host code. */
+void standin_touch_placeholder(const void *address, size_t size, bool is_store);
+/* Before a launch. */
+void standin_compare_placeholders(void);
+
 /* memory.c */
 
 cudaError_t standin_allocate_mapped(const char *call, void **pointer, size_t size,

@@ -36,6 +36,7 @@ enum wire_operation {
     WIRE_EXPECT,          /* memory: fails unless the range is of that kind */
     WIRE_MEMORY_INFO,     /* nothing; the free bytes */
     WIRE_SYMBOL,          /* memory, with the name in the window; address and size */
+    WIRE_PLACEHOLDER,     /* placeholder, with the name in the window */
     WIRE_COPY,            /* copy; a wire_route */
     WIRE_TRANSFER,        /* memory: the next `size` bytes of that copy, in the window */
     WIRE_FILL,            /* copy, with the value in `from` */
@@ -131,6 +132,9 @@ struct wire_request {
         struct {
             uint64_t reason, value;
         } refusal;
+        struct {
+            uint64_t offset, size, bits, is_store;
+        } placeholder;
         struct {
             uint64_t address, size, kind, stream;
             uint64_t row_bytes, pitch; /* of a pitched allocation; else 0 */

@@ -1,0 +1,200 @@
+/* Runs ptxas, and reads what its -v prints for each kernel:
+ *
+ *     ptxas info    : Compiling entry function '_Z3mixPji' for 'sm_80'
+ *         384 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+ *     ptxas info    : Used 24 registers, used 0 barriers, 384 bytes cumulative stack size
+ */
+#include "checker/toolchain/ptxas.h"
+
+#include "checker/base/alloc.h"
+#include "checker/base/files.h"
+#include "checker/machine/card.h"
+#include "checker/ptx/module.h"
+#include "checker/toolchain/cache.h"
+#include "checker/toolchain/commands.h"
+#include "checker/toolchain/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define INPUT "cutor.ptx"
+#define REFUSED "refused\n"
+
+struct usage {
+    char *kernel;
+    unsigned registers, stack_bytes;
+};
+
+/* The number that stands before `words` in the line, or 0. */
+static unsigned number_before(const char *line, const char *words)
+{
+    const char *at = strstr(line, words);
+    while (at && at > line && at[-1] >= '0' && at[-1] <= '9')
+        at--;
+    return at ? (unsigned)strtoul(at, NULL, 10) : 0;
+}
+
+/* Shows `visit` each kernel. */
+static void read_usages(const char *log, void (*visit)(void *self, const struct usage *usage),
+                        void *self)
+{
+    struct words lines = commands_split(log, "\n");
+    struct usage usage = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        char *kernel = commands_text_after(line, "Compiling entry function '", "'");
+        if (kernel) {
+            free(usage.kernel);
+            usage = (struct usage){.kernel = kernel};
+        }
+        unsigned frame = number_before(line, " bytes stack frame");
+        unsigned stack = number_before(line, " bytes cumulative stack size");
+        usage.stack_bytes = stack ? stack : usage.stack_bytes + frame;
+        usage.registers = number_before(line, " registers");
+        if (usage.kernel && usage.registers)
+            visit(self, &usage);
+    }
+    free(usage.kernel);
+    words_done(&lines);
+}
+
+/* Debug information would take ptxas longer than the code does. */
+static char *without_debug_information(const char *ptx)
+{
+    const char *sections = strstr(ptx, "\n\t.section\t");
+    char *code = xstrndup(ptx, sections ? (size_t)(sections - ptx) : strlen(ptx));
+    char *mark = strstr(code, ", debug\n");
+    if (mark)
+        memset(mark, ' ', strlen(", debug"));
+    return code;
+}
+
+static const char *find_ptxas(const struct toolchain *toolchain)
+{
+    const struct words *files = &toolchain->parts.paths[PART_FILE];
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(path_name(files->items[i]), "ptxas") == 0)
+            return files->items[i];
+    }
+    return "ptxas";
+}
+
+/* Its log, which starts with REFUSED after a refusal. NULL when it did not come to an answer. */
+static char *assemble(const struct toolchain *toolchain, const struct build_request *request,
+                      const struct scratch *scratch, bool is_relocatable)
+{
+    struct words readable = {0};
+    struct process_result result;
+    if (request->sandboxed)
+        parts_list_readable(&toolchain->parts, &readable);
+    scratch_run(scratch,
+                (struct process_request){
+                    .arguments = WORDS(find_ptxas(toolchain), "-arch=sm_80", "-O0", "-v", INPUT,
+                                       is_relocatable ? "--compile-only" : NULL),
+                    .environment = (const char *const *)toolchain->environment,
+                    .sandbox = {.profile = request->sandboxed ? SANDBOX_COMPILER : SANDBOX_NONE,
+                                .readable = words_list(&readable),
+                                .writable = WORDS(scratch->folder)},
+                    .cancel = request->cancel},
+                &result);
+    const char *printed = text_string(&result.errors);
+    char *log = result.end == PROCESS_EXITED && failure_in_log(printed) == FAILURE_NONE
+                    ? xasprintf("%s%s", result.code ? REFUSED : "", printed)
+                    : NULL;
+    process_result_done(&result);
+    words_done(&readable);
+    return log;
+}
+
+static char *find_or_assemble(const struct toolchain *toolchain,
+                              const struct build_request *request, const struct unit *unit)
+{
+    char *code = without_debug_information(unit->ptx);
+    struct cache_key key = {0};
+    hash_add(&key.hash, toolchain->identity);
+    hash_add(&key.hash, unit->is_relocatable ? "ptxas --compile-only" : "ptxas");
+    hash_add(&key.hash, code);
+    char *entry = cache_find(&key);
+    char *log = entry ? scratch_read(entry, SCRATCH_RESULT, NULL) : NULL;
+    struct scratch scratch = {0};
+    if (!log && scratch_init(&scratch) &&
+        scratch_write(scratch.folder, INPUT, code, strlen(code))) {
+        log = assemble(toolchain, request, &scratch, unit->is_relocatable);
+        if (log && scratch_write(scratch.folder, SCRATCH_RESULT, log, strlen(log)))
+            free(cache_store(&key, &scratch));
+    }
+    scratch_done(&scratch);
+    free(entry);
+    free(code);
+    return log;
+}
+
+struct estimate {
+    const char *ptx;
+    uint32_t block_threads;
+    bool may_be_too_many;
+};
+
+/* With __launch_bounds__, the compiler keeps within what such a block can have. */
+static bool has_launch_bounds(const char *ptx, const char *kernel)
+{
+    char *start = xasprintf(".entry %s(", kernel);
+    const char *head = strstr(ptx, start);
+    free(start);
+    return head && memmem(head, strcspn(head, "{"), ".maxntid", strlen(".maxntid"));
+}
+
+/* Optimisation can move every local array into registers, and takes more of them to unroll loops.
+ * So we add the stack to the unoptimised count, and half as much again. */
+static void estimate_registers(void *self, const struct usage *usage)
+{
+    struct estimate *estimate = self;
+    uint32_t registers = (usage->registers + usage->stack_bytes / 4) * 3 / 2;
+    estimate->may_be_too_many |= card_threads_with_registers(registers) < estimate->block_threads &&
+                                 !has_launch_bounds(estimate->ptx, usage->kernel);
+}
+
+bool ptxas_has_doubt(const struct toolchain *toolchain, const struct build_request *request,
+                     const struct unit *unit)
+{
+    char *log = find_or_assemble(toolchain, request, unit);
+    struct estimate estimate = {.ptx = unit->ptx,
+                                .block_threads = request->most_block_threads
+                                                     ? request->most_block_threads
+                                                     : SIM_THREADS_PER_BLOCK};
+    read_usages(log, estimate_registers, &estimate);
+    bool has_doubt = !log || strncmp(log, REFUSED, strlen(REFUSED)) == 0;
+    free(log);
+    return has_doubt || estimate.may_be_too_many;
+}
+
+bool ptxas_has_refused(const char *log)
+{
+    struct words lines = commands_split(log, "\n");
+    bool has_refused = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        bool is_from_tool = strncmp(line, "ptxas ", strlen("ptxas ")) == 0 ||
+                            strncmp(line, "nvlink ", strlen("nvlink ")) == 0;
+        bool is_about_size = strstr(line, "too much shared") || strstr(line, "constant data") ||
+                             strstr(line, "parameter space");
+        has_refused |= is_from_tool && (strstr(line, "error ") || strstr(line, "fatal ")) &&
+                       !is_about_size && !strstr(line, "aborted due to errors");
+    }
+    words_done(&lines);
+    return has_refused;
+}
+
+static void add_pragma(void *ptx, const struct usage *usage)
+{
+    text_addf(ptx, "\n.pragma \"" PTX_REGISTERS "\", \"%s\", %u;", usage->kernel, usage->registers);
+}
+
+void ptxas_add_registers(char **ptx, const char *log)
+{
+    struct text text = {0};
+    text_add(&text, *ptx);
+    read_usages(log, add_pragma, &text);
+    free(*ptx);
+    *ptx = text_take(&text);
+}
