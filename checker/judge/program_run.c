@@ -4,7 +4,6 @@
 
 #include "assets/harness/launcher.h"
 #include "checker/base/alloc.h"
-#include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/base/words.h"
 #include "checker/judge/transcript.h"
@@ -119,11 +118,7 @@ void program_run(const struct toolchain *toolchain, unsigned architecture,
         build_gather(toolchain, &program);
     finding_list_merge(&report->findings, &program.findings, NULL);
     report->error = xstrdup(program.error);
-    for (size_t i = 1; i < program.files.count; i++) {
-        char *path = path_absolute(program.files.items[i].path);
-        source_map_add(&report->sources, path, path);
-        free(path);
-    }
+    program_files_map(&program.files, &report->sources);
     if (program.status == BUILD_OK && simulator) {
         remote_load_build(simulator, toolchain, &program);
         simulate(request, &program, simulator, report);

@@ -203,6 +203,16 @@ char *program_files_rename_in_ptx(const struct program_files *files, const struc
     return text_take(&ptx);
 }
 
+void program_files_map(const struct program_files *files, struct source_map *map)
+{
+    for (size_t i = 0; files->count > 1 && i < files->count; i++) {
+        const char *path = files->items[i].path;
+        char *name = name_of_path(files, path);
+        source_map_add(map, name ? name : path_name(path), path);
+        free(name);
+    }
+}
+
 void program_files_done(struct program_files *files)
 {
     for (size_t i = 0; i < files->count; i++) {

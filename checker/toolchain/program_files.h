@@ -4,6 +4,7 @@
 #ifndef CUTOR_TOOLCHAIN_PROGRAM_FILES_H
 #define CUTOR_TOOLCHAIN_PROGRAM_FILES_H
 
+#include "checker/report/source_map.h"
 #include "checker/toolchain/unit.h"
 
 struct program_file {
@@ -30,6 +31,8 @@ void program_files_rename(const struct program_files *files, const struct unit *
 /* The unit's PTX, with names that say which file is meant without knowing the unit. The caller
  * frees it. */
 char *program_files_rename_in_ptx(const struct program_files *files, const struct unit *unit);
+/* For a program of several files, says where the file behind each name is. */
+void program_files_map(const struct program_files *files, struct source_map *map);
 void program_files_done(struct program_files *files);
 
 #endif

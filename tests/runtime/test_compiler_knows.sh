@@ -48,7 +48,7 @@ int main(int, char **words) {
 END
     local warned="compiler-warning 10, compiler-warning 5"
     expect_findings "$warned, host-access 5" a.cu -- store
-    expect_stderr "assigns to step"
+    expect_stderr "kernels never see this value"
     expect_findings "$warned, host-access 10" a.cu -- load
     expect_findings "$warned" a.cu -- neither
     expect_status 0
