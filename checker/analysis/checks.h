@@ -23,6 +23,7 @@
     row(CHECK_ORDER, order_observer)                                                               \
     row(CHECK_LOST_SWAPS, lost_swaps_observer)                                                     \
     row(CHECK_UNDEFINED, undefined_observer)                                                       \
+    row(CHECK_NEVER_SET, never_set_observer)                                                       \
     row(CHECK_DIVISION, division_observer)                                                         \
     row(CHECK_NOT_A_NUMBER, not_a_number_observer)                                                 \
     row(CHECK_PITCH, pitch_observer)                                                               \

@@ -22,6 +22,8 @@ struct region {
     bool is_reserved;          /* shared memory of cooperative groups, which they find zeroed */
     bool is_borrowed; /* `bytes` belong to the host program, or to the card that a replay copies */
 
+    uint8_t *unset; /* the host's flags for the first bytes of mapped memory; see never_set.c */
+    uint32_t unset_count;
     /* For the checkpoint; see sim/checkpoint.c. */
     uint32_t first_written; /* the start of the first work that wrote it, or 0 */
     uint32_t freed_in;      /* the start of the launch that freed it, if it is older than that */

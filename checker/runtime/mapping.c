@@ -1,6 +1,7 @@
 /* Pinned, managed and registered memory: pieces of one file that the program maps too. */
 #include "checker/runtime/mapping.h"
 
+#include "checker/analysis/never_set.h"
 #include "checker/analysis/unwritten_copy.h"
 #include "checker/base/alloc.h"
 
@@ -54,11 +55,11 @@ bool mapping_overlaps(const struct mappings *mappings, uint64_t address, uint64_
     return false;
 }
 
-/* In the file, an allocation's pages are followed by a mark for each of their bytes. Those cost
- * nothing until they are touched. */
+/* In the file, an allocation's pages are followed by a mark for each of their bytes, and then by
+ * the flags of standin/new_memory.c. Those cost nothing until they are touched. */
 static uint64_t piece_size(uint64_t size)
 {
-    return mapping_round_up(size) * (1 + sizeof(uint16_t));
+    return mapping_round_up(size) * (1 + sizeof(uint16_t)) + mapping_round_up(WIRE_WATCHED_BYTES);
 }
 
 /* Offsets are never reused: a freed piece becomes a hole in the file, which costs nothing. */
@@ -92,6 +93,9 @@ struct mapping *mapping_add(struct mappings *mappings, struct call *call, uint64
     unwritten_copy_share(call->context->sim, address,
                          (uint16_t *)bytes + mapping_round_up(size) / sizeof(uint16_t),
                          &call->context->shared->marks_in_use);
+    never_set_share(call->context->sim, address,
+                    (uint8_t *)bytes + piece_size(size) - mapping_round_up(WIRE_WATCHED_BYTES),
+                    WIRE_WATCHED_BYTES);
     struct mapping *mapping = APPEND(mappings->items, mappings->count);
     *mapping = (struct mapping){.address = address,
                                 .size = size,

@@ -70,7 +70,7 @@ static inline bool looks_new(const void *address, size_t size)
 /* A larger access is a struct's, which may bring marks to a place that has none yet. */
 #define ACCESS(name, action, size)                                                                 \
     CALL(name, (const void *address),                                                              \
-         (size) > sizeof(uint64_t) ? marks_in_use : *marks_may_be_near((uintptr_t)address),        \
+         *marks_may_be_near((uintptr_t)address) || ((size) > sizeof(uint64_t) && marks_in_use),    \
          action(address, size, __builtin_return_address(0)))
 /* See heap.c. This reads no byte that the load itself does not, since its page may be guarded. */
 #define LOAD(name, size)                                                                           \
@@ -82,7 +82,8 @@ static inline bool looks_new(const void *address, size_t size)
             load(address, size, __builtin_return_address(0));                                      \
     }
 #define RANGE(name, action)                                                                        \
-    CALL(name, (const void *address, size_t size), marks_in_use,                                   \
+    CALL(name, (const void *address, size_t size),                                                 \
+         marks_in_use || *marks_may_be_near((uintptr_t)address),                                   \
          action(address, size, __builtin_return_address(0)))
 #define ACCESSES(size)                                                                             \
     LOAD(__tsan_read##size, size)                                                                  \

@@ -1,6 +1,8 @@
 /* gcc's option that announces host loads (see accesses.c) also turns each atomic operation of host
  * code into a call. These functions do the operation. They all take the strongest memory order, so
  * the order that the caller passes last is not declared. */
+#include "checker/runtime/standin/new_memory.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -9,6 +11,7 @@
 #define UPDATE(bits, name, builtin)                                                                \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *place, uint##bits##_t value)       \
     {                                                                                              \
+        new_memory_store(place, sizeof value);                                                     \
         return builtin(place, value, ORDER);                                                       \
     }
 

@@ -7,6 +7,7 @@
  * byte still holds the poison. */
 #include "checker/runtime/standin/marks.h"
 
+#include "checker/runtime/standin/new_memory.h"
 #include "checker/runtime/standin/wire.h"
 
 #include <stdatomic.h>
@@ -90,7 +91,7 @@ static size_t back_within_page(uintptr_t end, size_t size)
     return size < room ? size : room;
 }
 
-static void expect_marks(uintptr_t address, size_t size)
+void marks_expect(uintptr_t address, size_t size)
 {
     for (uintptr_t at = address - address % MARKS_LINE_BYTES; at < address + size;
          at += MARKS_LINE_BYTES)
@@ -112,7 +113,7 @@ static void attach(struct shared_range *range)
                        WIRE_MEMORY, (off_t)(range->offset + range->size));
     range->marks = marks == MAP_FAILED ? NULL : marks;
     point_pages_at(range->address, range->size, range->marks);
-    expect_marks(range->address, range->size);
+    marks_expect(range->address, range->size);
 }
 
 void marks_start(const void *window, uint16_t *window_marks, size_t size)
@@ -181,6 +182,7 @@ size_t marks_skip_written(const void *address, size_t size)
 
 void marks_clear(const void *address, size_t size)
 {
+    new_memory_store(address, size);
     for (uintptr_t at = (uintptr_t)address, piece; marks_in_use && size;
          at += piece, size -= piece) {
         piece = within_page(at, size);
@@ -200,7 +202,7 @@ void marks_copy(const void *to, const void *from, size_t size)
     /* This visits each marked group. So marks whose poison is gone are dropped now, while their
      * neighbours can still show it. */
     for (size_t at = first; at < size;) {
-        expect_marks((uintptr_t)to + at, GROUP);
+        marks_expect((uintptr_t)to + at, GROUP);
         at += GROUP - ((uintptr_t)from + at) % GROUP;
         at += at < size ? marks_skip_written((const char *)from + at, size - at) : 0;
     }
@@ -225,6 +227,7 @@ void marks_copy(const void *to, const void *from, size_t size)
 
 void *marks_move(void *to, const void *from, size_t size)
 {
+    new_memory_store(to, size);
     if (marks_in_use)
         marks_copy(to, from, size);
     return marks_plain_move(to, from, size);

@@ -19,6 +19,9 @@ static inline bool *marks_may_be_near(uintptr_t address)
     return &marks_filter[address / MARKS_LINE_BYTES % MARKS_FILTER_SIZE];
 }
 
+/* Makes that test true for these bytes. */
+void marks_expect(uintptr_t address, size_t size);
+
 /* `window` has its marks in `window_marks`. */
 void marks_start(const void *window, uint16_t *window_marks, size_t size);
 /* Pinned or managed memory at `offset` in the server's file has its marks there too. */

@@ -1,6 +1,7 @@
 /* Allocating, freeing and asking about memory. Pinned and managed memory is a part of the server's
  * file, mapped over addresses that we reserved first. */
 #include "checker/runtime/standin/marks.h"
+#include "checker/runtime/standin/new_memory.h"
 #include "checker/runtime/standin/standin.h"
 
 #include <sys/mman.h>
@@ -92,7 +93,7 @@ void *standin_map(void *address, size_t size, uint64_t offset)
 }
 
 cudaError_t standin_allocate_mapped(const char *call, void **pointer, size_t size,
-                                    enum wire_memory kind)
+                                    enum wire_memory kind, bool has_first_value)
 {
     if (!pointer)
         return standin_need(call, pointer);
@@ -105,6 +106,8 @@ cudaError_t standin_allocate_mapped(const char *call, void **pointer, size_t siz
     if (address && error)
         munmap(address, reserved);
     void *mapped = address && !error ? standin_map(address, size, reply.value[0]) : NULL;
+    if (mapped && !has_first_value)
+        marks_expect((uintptr_t)mapped, new_memory_watch(mapped, size, reply.value[0]));
     standin_unlock();
     *pointer = mapped;
     return error;
@@ -112,21 +115,21 @@ cudaError_t standin_allocate_mapped(const char *call, void **pointer, size_t siz
 
 cudaError_t cudaMallocHost(void **pointer, size_t size)
 {
-    return standin_allocate_mapped(__func__, pointer, size, WIRE_PINNED);
+    return standin_allocate_mapped(__func__, pointer, size, WIRE_PINNED, false);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 {
     if (flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return standin_check(__func__, false, flags);
-    return standin_allocate_mapped(__func__, pointer, size, WIRE_PINNED);
+    return standin_allocate_mapped(__func__, pointer, size, WIRE_PINNED, false);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags)
 {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return standin_check(__func__, false, flags);
-    return standin_allocate_mapped(__func__, pointer, size, WIRE_MANAGED);
+    return standin_allocate_mapped(__func__, pointer, size, WIRE_MANAGED, false);
 }
 
 /* The server keeps freed addresses closed for a while, and says when to give some back. */
@@ -142,6 +145,7 @@ static cudaError_t release(const char *call, void *pointer, enum wire_memory kin
     standin_lock();
     cudaError_t error = standin_submit(&request, NULL, 0, &reply);
     if (reply.value[0]) {
+        new_memory_forget((void *)reply.value[0]);
         marks_unshare((void *)reply.value[0]);
         munmap((void *)reply.value[0], reply.value[1] + (size_t)getpagesize());
     }

@@ -126,7 +126,7 @@ void standin_compare_placeholders(void);
 /* memory.c */
 
 cudaError_t standin_allocate_mapped(const char *call, void **pointer, size_t size,
-                                    enum wire_memory kind);
+                                    enum wire_memory kind, bool has_first_value);
 void *standin_map(void *address, size_t size, uint64_t offset);
 
 /* registered.c */

@@ -19,7 +19,7 @@ void standin_add_symbol(uint32_t module, const void *placeholder, const char *na
 void *standin_add_managed_symbol(uint32_t module, const char *name, size_t size)
 {
     void *memory = NULL;
-    if (standin_allocate_mapped("__managed__", &memory, size, WIRE_MANAGED))
+    if (standin_allocate_mapped("__managed__", &memory, size, WIRE_MANAGED, true))
         standin_leave();
     struct wire_request request = standin_request(WIRE_SYMBOL, "__managed__");
     request.module = module;

@@ -26,6 +26,9 @@ enum { WIRE_POISON = 0xCD, WIRE_MARK_COMPUTED = 0x8000 };
  * empty. As an int it is far from any count or index. */
 #define WIRE_NEW_WORD 0x804DCD00U
 
+/* Of new pinned or managed memory; see new_memory.c. */
+enum { WIRE_WATCHED_BYTES = 4096 };
+
 /* Each names the member of the request that it uses, and what the reply's values are. */
 enum wire_operation {
     WIRE_NOTICES,         /* nothing: fetches text and guards that did not fit the last reply */

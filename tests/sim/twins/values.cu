@@ -140,3 +140,59 @@ SCENARIO(nan_not_made)
     cudaMemset(data, 0xFF, sizeof *data);
     nan_not_made<<<1, 1>>>(data, 0);
 }
+
+struct Stats {
+    int rounds, count, spare[4];
+};
+__global__ void count_into(Stats *stats)
+{
+    atomicAdd(&stats->count, 1); // managed_member_never_set: uninitialized warning
+}
+SCENARIO(managed_member_never_set)
+{
+    Stats *stats;
+    cudaMallocManaged(&stats, sizeof *stats);
+    stats->rounds = 0;
+    if (FIXED)
+        stats->count = 0;
+    count_into<<<2, 32>>>(stats);
+    cudaDeviceSynchronize();
+    if (stats->count != 64) // the zeros are there all the same
+        exit(3);
+}
+
+__global__ void add_one(int *sums)
+{
+    sums[threadIdx.x] += 1; // pinned_cleared_in_part: uninitialized warning
+}
+SCENARIO(pinned_cleared_in_part)
+{
+    int *sums;
+    cudaMallocHost(&sums, 8 * sizeof *sums);
+    memset(sums, 0, FIXED ? 8 * sizeof *sums : 8);
+    add_one<<<1, 8>>>(sums);
+}
+
+__managed__ Stats managed_stats;
+__global__ void clear_count(Stats *stats)
+{
+    stats->count = 0;
+}
+SCENARIO(ways_to_set_managed_memory)
+{
+    const Stats blank = {};
+    Stats *stats[8];
+    for (Stats *&each : stats)
+        cudaMallocManaged(&each, sizeof *each);
+    *stats[0] = blank;
+    *stats[1] = {};
+    memcpy(stats[2], &blank, sizeof blank);
+    __atomic_store_n(&stats[3]->count, 0, __ATOMIC_RELAXED);
+    sscanf("1 0", "%d %d", &stats[4]->rounds, &stats[4]->count);
+    cudaMemset(stats[5], 0, sizeof blank);
+    cudaMemcpy(stats[6], &blank, sizeof blank, cudaMemcpyDefault);
+    clear_count<<<1, 1>>>(stats[7]);
+    for (Stats *each : stats)
+        count_into<<<1, 1>>>(each);
+    count_into<<<1, 1>>>(&managed_stats);
+}
