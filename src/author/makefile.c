@@ -106,10 +106,11 @@ static struct action read_action(const struct made_programs *made, const struct 
     bool is_archive = words->count > 2 && matches("?(*-)ar", path_name(words->items[0]));
     action.output = is_archive ? words->items[2] : NULL;
     for (size_t i = is_archive ? 3 : 1; i < words->count; i++) {
-        const char *word = words->items[i], *next = words->items[i + 1];
-        if (next && strcmp(word, "-o") == 0) {
+        const char *word = words->items[i];
+        bool has_next = i + 1 < words->count;
+        if (has_next && strcmp(word, "-o") == 0) {
             action.output = words->items[++i];
-        } else if (next && matches("@(-[DUIl]|?(-)-std)", word)) {
+        } else if (has_next && matches("@(-[DUIl]|?(-)-std)", word)) {
             char *joined = xasprintf("%s%s%s", word, word[2] ? "=" : "", words->items[++i]);
             read_word(made, files, joined, &action);
             free(joined);

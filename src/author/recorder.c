@@ -348,7 +348,7 @@ char *recorder_open(struct recorder *recorder, const char *course_folder, const 
         recorder->lesson ? json_read_file(recorder->lesson->path, READER_FILE_LIMIT) : NULL;
     recorder->cases =
         cJSON_GetObjectItemCaseSensitive(json_get(recorder->root, "exercise"), "cases");
-    if (!recorder->cases)
+    if (!recorder->lesson || !recorder->cases)
         return message("record.not-loaded", "id", id, NULL);
     recorder->judge = judge_new();
     char *place = answer_solution_place(recorder->lesson);
