@@ -255,11 +255,20 @@ static void end_region(struct region *region)
     shadow_free(shadow_if_any(region));
 }
 
+static bool may_receive_signal(const struct program *program, const struct op *op)
+{
+    (void)program;
+    return op->kind != OP_STORE && op->flags & (OP_POLLS | OP_ACQUIRES);
+}
+
 const struct observer race_observer = {
+    .chooses = may_receive_signal,
     .notes = {.region = sizeof(struct shadow *), .launch = sizeof(struct race_launch)},
     .on = {.region_end = end_region,
            .copy = race_check_copy,
            .launch_begin = begin_launch,
+           .launch_resume = begin_launch,
            .launch_end = end_launch,
+           .chosen_access = race_check_signal,
            .access = on_access},
 };

@@ -96,6 +96,7 @@ void race_steps_done(struct run *run);
 
 /* race_host.c */
 void race_check_copy(const struct copy *copy);
+void race_check_signal(const struct warp_access *access);
 void race_check_against_copies(const struct warp_access *access);
 
 #endif

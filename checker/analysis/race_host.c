@@ -16,6 +16,8 @@ struct touch {
     const struct stream_clock *knows;
     uint64_t start, end;
     bool writes;
+    enum host_access access; /* HOST_PLAIN for a copy */
+    bool sees_signals;       /* they count as conflicts too */
 };
 
 struct conflict {
@@ -43,6 +45,16 @@ static bool find_copy(const struct touch *touch, struct conflict *conflict)
     return false;
 }
 
+/* Whether a kernel's access and the touch are the two ends of a flag or of a shared counter. Anyone
+ * may set a flag that a kernel polls. Other accesses must be meant for this on both sides. */
+static bool is_signal(const struct touch *touch, const struct op *op)
+{
+    uint32_t meant = touch->access == HOST_SIGNAL ? OP_STRONG : OP_SYSTEM_SCOPE;
+    return (touch->writes && op->flags & OP_POLLS &&
+            touch->end - touch->start <= sizeof(uint64_t)) ||
+           (touch->access != HOST_PLAIN && op->flags & (OP_VOLATILE | meant));
+}
+
 static bool find_in_plane(const struct touch *touch, const struct plane *plane, uint32_t horizon,
                           struct conflict *conflict)
 {
@@ -54,8 +66,8 @@ static bool find_in_plane(const struct touch *touch, const struct plane *plane, 
         if (plane->times[cell] < horizon)
             continue;
         const struct work *work = timeline_work_at(&touch->sim->timeline, plane->times[cell]);
-        if (!timeline_knows(touch->knows, work)) {
-            const struct op *op = &work->kernel->program->ops[plane->ops[cell]];
+        const struct op *op = &work->kernel->program->ops[plane->ops[cell]];
+        if (!timeline_knows(touch->knows, work) && (touch->sees_signals || !is_signal(touch, op))) {
             *conflict = (struct conflict){work, op, (cell << shadow->shift) - shadow->skew};
             return true;
         }
@@ -127,8 +139,13 @@ static void check_range(struct sim *sim, struct region *region, uint64_t offset,
 {
     const struct timeline *timeline = &sim->timeline;
     const struct work *work = timeline_latest(timeline);
-    struct touch touch = {sim,    region,        &timeline->streams[work->stream].knows,
-                          offset, offset + size, writes};
+    struct touch touch = {sim,
+                          region,
+                          &timeline->streams[work->stream].knows,
+                          offset,
+                          offset + size,
+                          writes,
+                          .access = HOST_PLAIN};
     struct conflict conflict;
     if (find_conflict(&touch, &conflict)) {
         if (work->is_marker)
@@ -170,7 +187,8 @@ void race_check_against_copies(const struct warp_access *access)
                           race_launch_of(run)->knows,
                           access->lowest,
                           access->highest + access->width,
-                          access->op->kind != OP_LOAD};
+                          access->op->kind != OP_LOAD,
+                          .access = HOST_PLAIN};
     struct conflict conflict;
     if (!find_copy(&touch, &conflict))
         return;
@@ -190,30 +208,62 @@ void race_check_against_copies(const struct warp_access *access)
     }
 }
 
-static bool find_host_conflict(struct sim *sim, uint64_t address, uint64_t size, bool writes,
-                               struct touch *touch, struct conflict *conflict)
+/* Whoever reads a flag that unordered work has set, has waited for that work. This is the one order
+ * that only a check can find, so it is entered on the timeline from here. It takes in all that was
+ * queued in the sender's stream, which is more than a card promises, and may hide a race. */
+static void receive_signal(const struct touch *touch, struct stream_clock *receiver)
+{
+    struct touch read = *touch;
+    struct conflict sender;
+    read.sees_signals = true;
+    if (find_conflict(&read, &sender) &&
+        (sender.op ? is_signal(&read, sender.op)
+                   : touch->access == HOST_SIGNAL && !sender.work->is_marker))
+        timeline_learn(receiver, &touch->sim->timeline.streams[sender.work->stream].knows);
+}
+
+void race_check_signal(const struct warp_access *access)
+{
+    struct run *run = access->warp->run;
+    const struct race_launch *launch = race_launch_of(run);
+    if (launch->horizon >= run->start || access->region->space != SPACE_GLOBAL)
+        return;
+    EACH_LANE (lane, access->lowest == access->highest ? 1U : access->lanes) {
+        uint64_t offset = access->offsets[lane];
+        receive_signal(&(struct touch){run->sim, access->region, launch->knows, offset,
+                                       offset + access->width, .access = HOST_SIGNAL},
+                       &run->sim->timeline.streams[run_work(run)->stream].knows);
+    }
+}
+
+/* Its region is NULL when the address is in none. */
+static struct touch touch_by_host(struct sim *sim, uint64_t address, uint64_t size, bool writes)
 {
     struct region *region = memory_holding(&sim->memory, address, 1);
     if (!region)
-        return false;
+        return (struct touch){0};
     uint64_t start = address - region->address;
     uint64_t end = size < region->size - start ? start + size : region->size;
-    *touch = (struct touch){sim, region, &sim->timeline.host, start, end, writes};
-    return find_conflict(touch, conflict);
+    return (struct touch){sim, region, &sim->timeline.host, start,
+                          end, writes, .access = HOST_PLAIN};
 }
 
 bool race_host_conflicts(struct sim *sim, uint64_t address, uint64_t size, bool write)
 {
-    struct touch touch;
+    struct touch touch = touch_by_host(sim, address, size, write);
     struct conflict conflict;
-    return find_host_conflict(sim, address, size, write, &touch, &conflict);
+    return touch.region && find_conflict(&touch, &conflict);
 }
 
-bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool write, unsigned line)
+bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool write,
+                     enum host_access access, unsigned line)
 {
-    struct touch touch;
+    struct touch touch = touch_by_host(sim, address, size, write);
     struct conflict conflict;
-    if (!find_host_conflict(sim, address, size, write, &touch, &conflict))
+    touch.access = access;
+    if (touch.region && !write && access != HOST_PLAIN)
+        receive_signal(&touch, &sim->timeline.host);
+    if (!touch.region || !find_conflict(&touch, &conflict))
         return false;
     const char *with_kernel = write ? "sim.race.host-writes" : "sim.race.host-reads";
     report(&touch, &conflict, conflict.op ? with_kernel : "sim.race.host-copy", line);
@@ -222,10 +272,9 @@ bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool writ
 
 void race_host_free(struct sim *sim, uint64_t address, unsigned line)
 {
-    struct touch touch;
+    struct touch touch = touch_by_host(sim, address, UINT64_MAX, true);
     struct conflict conflict;
-    if (find_host_conflict(sim, address, UINT64_MAX, true, &touch, &conflict) &&
-        !conflict.work->is_marker)
+    if (touch.region && find_conflict(&touch, &conflict) && !conflict.work->is_marker)
         report(&touch, &conflict, "sim.race.freed-without-wait", line);
 }
 

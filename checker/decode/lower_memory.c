@@ -19,9 +19,9 @@ static uint32_t take_order(struct lowering *lowering)
         {"release", OP_STRONG | OP_RELEASES},
         {"acq_rel", OP_STRONG | OP_ACQUIRES | OP_RELEASES},
         {"cta", OP_BLOCK_SCOPE},
+        {"sys", OP_SYSTEM_SCOPE},
         /* The rest choose a cache policy, or a scope that covers the whole card. */
         {"gpu", 0},
-        {"sys", 0},
         {"weak", 0},
         {"mmio", 0},
         {"nc", 0},

@@ -67,6 +67,7 @@ enum sim_status {
     SIM_LIMIT,
     SIM_UNSUPPORTED,
     SIM_CANCELLED, /* no finding */
+    SIM_PAUSED,    /* the launch waits for the host or for later work; see sim_resume */
 };
 
 struct sim_options {
@@ -148,7 +149,8 @@ struct sim_settings {
     /* Blocks that wait for each other must all be on the card at once. A program that has asked how
      * many fit is held to the answer. Any other has fixed its grid to suit a card that we do not
      * know, and may fill the largest. */
-    uint32_t is_sized_by_card;
+    uint16_t is_sized_by_card;
+    uint16_t may_pause; /* the caller can deal with SIM_PAUSED */
 };
 
 struct sim_launch {

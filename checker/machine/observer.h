@@ -122,6 +122,10 @@ struct events {
 
     void (*launch_begin)(struct run *run);
     void (*launch_end)(struct run *run);
+    /* A launch that waits for the host or for later work is set aside, and other work runs. When it
+     * goes on it is the latest work again, and `run->start` may have moved. */
+    void (*launch_pause)(struct run *run);
+    void (*launch_resume)(struct run *run);
     /* One `struct block` serves many blocks in turn. Its notes, and those of its warps and shared
      * arrays, are not cleared in between. A block that a fault interrupts has no end. */
     void (*block_begin)(struct block *block);

@@ -143,6 +143,7 @@ enum op_flag {
     /* What the program does with a loaded value; see intent.c. */
     OP_MATTERS = 1 << 9,           /* it reaches memory, a branch or a call */
     OP_POLLS = 1 << 10,            /* a loop reads it again until it changes */
+    OP_SYSTEM_SCOPE = 1 << 11,     /* atomic for the host too */
     OP_UPDATES = 1 << 12,          /* a new value that is made from it is written back */
     OP_COMPLETES_UPDATE = 1 << 14, /* the store that goes with an OP_UPDATES load */
     OP_FIXED_ADDRESS = 1 << 15,

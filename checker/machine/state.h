@@ -39,6 +39,8 @@ struct sim {
     unsigned refused_line; /* of the latest malloc that gave NULL, or 0 */
     struct region *grid_scratch;
     struct checkpoint checkpoint;
+    struct paused_launch **paused; /* see sim/pause.c */
+    size_t paused_count;
     struct patterns patterns;
     bool is_replay; /* this card is a copy, on which a launch runs again */
     struct observers observers;
@@ -107,9 +109,12 @@ struct run {
     uint32_t start;                   /* on the clock */
     uint64_t changes, global_changes; /* writes that altered memory */
     uint64_t stray_accesses;
-    bool is_past_stack_limit;  /* a thread has gone deeper than a card would let it */
-    bool is_opposite_order;    /* blocks, warps and the lanes of an atomic go from last to first */
-    uint64_t last_instruction; /* a replay is given up after it */
+    uint64_t first_instruction; /* the card's count when it began */
+    struct schedule *paused;    /* its blocks, while it is paused */
+    bool is_stuck;              /* it paused because none of them could go on */
+    bool is_past_stack_limit;   /* a thread has gone deeper than a card would let it */
+    bool is_opposite_order;     /* blocks, warps and the lanes of an atomic go from last to first */
+    uint64_t last_instruction;  /* a replay is given up after it */
     uint32_t wanting_second_run; /* a bit for the slot of each observer that asked for one */
     bool has_lost_update;        /* memory changed between a load and the store of its new value */
     struct budget thread_state;  /* registers, stacks and shared arrays of the resident blocks */

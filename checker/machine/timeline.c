@@ -1,6 +1,22 @@
 /* Questions about what came before what. */
 #include "checker/machine/timeline.h"
 
+#include "checker/base/alloc.h"
+
+void timeline_widen(struct stream_clock *clock, size_t count)
+{
+    while (clock->count < count)
+        (void)APPEND(clock->done, clock->count);
+}
+
+void timeline_learn(struct stream_clock *clock, const struct stream_clock *from)
+{
+    timeline_widen(clock, from->count);
+    for (size_t i = 0; i < from->count; i++)
+        if (from->done[i] > clock->done[i])
+            clock->done[i] = from->done[i];
+}
+
 const struct work *timeline_work_at(const struct timeline *timeline, uint32_t time)
 {
     size_t low = 0;

@@ -41,6 +41,9 @@ struct timeline {
     struct stream_clock host;
 };
 
+void timeline_widen(struct stream_clock *clock, size_t count);
+/* `clock` then knows all that `from` does. */
+void timeline_learn(struct stream_clock *clock, const struct stream_clock *from);
 const struct work *timeline_work_at(const struct timeline *timeline, uint32_t time);
 bool timeline_knows(const struct stream_clock *clock, const struct work *work);
 /* Everything before this time is over as far as `clock` knows. */

@@ -238,12 +238,18 @@ static void sync_device(struct service *service, struct exchange *exchange)
     text_done(text);
 }
 
+enum { LOOK_AGAIN_MS = 5 }; /* how often a kernel that waits for the host looks at its flag */
+
 static void wait_for_program(struct service *service, short events)
 {
     bool is_timed = service->setup.limits.wall_ms != 0;
     int64_t before = clock_us();
-    poll(&(struct pollfd){.fd = service->program_socket, .events = events}, 1,
-         is_timed ? REMOTE_IDLE_MS : -1);
+    bool has_work = events == POLLIN && server_is_waiting(service->server);
+    int patience = is_timed ? REMOTE_IDLE_MS : -1;
+    if (poll(&(struct pollfd){.fd = service->program_socket, .events = events}, 1,
+             has_work ? LOOK_AGAIN_MS : patience) == 0 &&
+        has_work)
+        server_use_idle_time(service->server);
     service->idle_us += clock_us() - before;
     if (is_timed && service->idle_us >= REMOTE_IDLE_MS * 1000) {
         service->idle_us = 0;

@@ -12,7 +12,9 @@ struct call {
     struct wire_reply *reply;
     char name[WIRE_CALL_BYTES]; /* "cudaMemcpy" */
     struct host_site site;
-    uint32_t capture; /* not 0: its stream is being captured */
+    uint32_t capture;                /* not 0: its stream is being captured */
+    const unsigned char *parameters; /* of a launch: the window, or a copy of it */
+    bool has_paused;                 /* the launch waits for the host or for later work */
     struct facts *discarded_facts;
 };
 

@@ -97,33 +97,6 @@ static bool spoil(struct capture *capture, struct call *call, enum cuda_error er
     return false;
 }
 
-/* False for a call that names no stream. */
-static bool stream_of(const struct wire_request *request, uint64_t *handle)
-{
-    switch (request->operation) {
-    case WIRE_ALLOCATE:
-    case WIRE_FREE:
-        *handle = request->memory.stream;
-        return request->flags & WIRE_ASYNC;
-    case WIRE_COPY:
-    case WIRE_FILL:
-        *handle = request->copy.stream;
-        return true;
-    case WIRE_LAUNCH:
-        *handle = request->launch.stream;
-        return true;
-    case WIRE_STREAM_WAIT:
-    case WIRE_STREAM_SYNC:
-    case WIRE_EVENT_RECORD:
-    case WIRE_HOST_FUNCTION:
-    case WIRE_GRAPH_LAUNCH:
-        *handle = request->order.stream;
-        return true;
-    default:
-        return false;
-    }
-}
-
 /* The default stream is ordered with every blocking stream, also with one that is being captured.
  */
 static struct capture *capture_in_way_of_default(struct captures *captures)
@@ -247,7 +220,7 @@ bool capture_admit(struct captures *captures, struct call *call)
 {
     const struct wire_request *request = call->request;
     uint64_t handle = 0;
-    bool has_stream = stream_of(request, &handle);
+    bool has_stream = stream_named_by(request, &handle);
     struct capture *own = has_stream ? capture_of_stream(captures, handle) : NULL;
     struct capture *in_way = has_stream && !handle ? capture_in_way_of_default(captures) : NULL;
     call->capture = 0;
@@ -269,7 +242,7 @@ void capture_note(struct captures *captures, struct call *call)
 {
     struct capture *capture = capture_numbered(captures, call->capture);
     uint64_t handle = 0;
-    if (!capture || !stream_of(call->request, &handle))
+    if (!capture || !stream_named_by(call->request, &handle))
         return;
     capture->is_invalid |= call->request->operation == WIRE_LAUNCH && call->reply->error;
     if (!call->reply->capture)

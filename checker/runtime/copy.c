@@ -251,6 +251,16 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
     }
 }
 
+bool copy_is_only_queued(struct copier *copier, struct call *call)
+{
+    const struct wire_request *request = call->request;
+    struct end to = end_at(copier, call, request->copy.to, 0);
+    if (request->operation == WIRE_FILL)
+        return to.region.kind == WIRE_DEVICE || (is_simulated(&to) && request->flags & WIRE_ASYNC);
+    struct end from = end_at(copier, call, request->copy.from, 0);
+    return is_simulated(&to) && is_simulated(&from) && !copy_waits(call, &to, &from);
+}
+
 void copy_start(struct copier *copier, struct call *call)
 {
     const struct wire_request *request = call->request;

@@ -20,6 +20,8 @@ struct copier {
     struct transfer transfer;
 };
 
+/* Whether a copy or a fill needs nothing of the host once it is queued. */
+bool copy_is_only_queued(struct copier *copier, struct call *call);
 void copy_start(struct copier *copier, struct call *call);
 void copy_transfer(struct copier *copier, struct call *call);
 void copy_fill(struct copier *copier, struct call *call);

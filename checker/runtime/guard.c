@@ -90,6 +90,13 @@ static enum wire_passage pass(struct guards *guards, struct call *call,
     return WIRE_ONE_STEP;
 }
 
+static enum host_access access_of(const struct wire_request *request)
+{
+    if (request->flags & WIRE_SIGNAL_ACCESS)
+        return HOST_SIGNAL;
+    return request->flags & WIRE_ATOMIC_ACCESS ? HOST_ATOMIC : HOST_PLAIN;
+}
+
 void guard_touch(struct guards *guards, struct call *call)
 {
     const struct wire_request *request = call->request;
@@ -106,7 +113,8 @@ void guard_touch(struct guards *guards, struct call *call)
     uint64_t page = mapping_round_up(address + 1) - mapping_round_up(1);
     call->reply->value[0] = WIRE_OPENED;
     mapping->access = ACCESS_MIXED;
-    if (size && race_host_touch(call->context->sim, address, size, write, call->site.line))
+    if (size && race_host_touch(call->context->sim, address, size, write, access_of(request),
+                                call->site.line))
         set_access(call, mapping->address, pages_end, OPEN);
     else if (request->flags & WIRE_WHOLE)
         set_access(call, page, mapping_round_up(address + size), OPEN);

@@ -90,11 +90,13 @@ static void stop_for_limit(struct call *call, const char *code, uint64_t limit)
     call->context->stopped = true;
 }
 
-static void note_outcome(struct launcher *launcher, struct call *call,
-                         const struct sim_launch *launch, enum sim_status status)
+/* False for a status that says why the launch was refused. */
+static bool note_outcome(struct call *call, enum sim_status status)
 {
+    call->has_paused = status == SIM_PAUSED;
     switch (status) {
     case SIM_OK:
+    case SIM_PAUSED:
         break;
     case SIM_ILLEGAL_ADDRESS:
         call->context->fault = CUDA_ILLEGAL_ADDRESS;
@@ -126,8 +128,9 @@ static void note_outcome(struct launcher *launcher, struct call *call,
         call->context->stopped = true;
         break;
     default:
-        refuse_launch(launcher, call, launch, status);
+        return false;
     }
+    return true;
 }
 
 static void run_kernel(struct launcher *launcher, struct call *call, struct sim_launch *launch)
@@ -139,12 +142,14 @@ static void run_kernel(struct launcher *launcher, struct call *call, struct sim_
     /* A copy, since the program can change the window while the kernel runs. */
     size_t size = sim_kernel_info(launch->kernel)->parameter_bytes;
     void *parameters = xcalloc(size + 1, 1);
-    memcpy(parameters, call->context->shared->window,
-           size < WIRE_WINDOW_BYTES ? size : WIRE_WINDOW_BYTES);
+    memcpy(parameters, call->parameters,
+           size < LAUNCH_PARAMETER_BYTES ? size : LAUNCH_PARAMETER_BYTES);
     if (setup->before_launch)
         setup->before_launch(setup->self, parameters, size);
     launch->parameters = parameters;
-    note_outcome(launcher, call, launch, sim_launch(call->context->sim, launch));
+    enum sim_status status = sim_launch(call->context->sim, launch);
+    if (!note_outcome(call, status))
+        refuse_launch(launcher, call, launch, status);
     if (records->count > records_before)
         repeats_count(&launcher->repeats, call, launch,
                       records->items[records->count - 1].instructions);
@@ -177,6 +182,8 @@ void launch_start(struct launcher *launcher, struct call *call)
                                 .cooperative = request->flags & WIRE_COOPERATIVE};
     launch.settings = launcher->settings;
     launch.settings.is_sized_by_card = call->context->shared->is_sized_by_card != 0;
+    /* Registered memory is copied back when this call returns, so the kernel must end first. */
+    launch.settings.may_pause = !launcher->kernels->mappings->registered_count;
     memcpy(launch.grid, request->launch.grid, sizeof launch.grid);
     memcpy(launch.block, request->launch.block, sizeof launch.block);
     if (!launch.kernel ||
@@ -193,6 +200,18 @@ void launch_start(struct launcher *launcher, struct call *call)
         refuse_launch(launcher, call, &launch, SIM_TOO_MANY_THREADS);
     else if (!call->context->fault)
         run_kernel(launcher, call, &launch);
+}
+
+bool launch_resume(struct call *call, size_t launch, bool may_pause)
+{
+    const struct server_setup *setup = call->context->setup;
+    bool has_moved = false;
+    note_outcome(call, sim_resume(call->context->sim, launch, may_pause, &has_moved));
+    if (setup->after_launch)
+        setup->after_launch(setup->self);
+    if (has_moved)
+        call_add_work(call, 0);
+    return has_moved;
 }
 
 void launch_set_limit(struct launcher *launcher, struct call *call)

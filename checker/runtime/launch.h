@@ -6,6 +6,8 @@
 #include "checker/runtime/repeats.h"
 #include "checker/runtime/stream.h"
 
+enum { LAUNCH_PARAMETER_BYTES = 32 << 10 }; /* the most that a kernel can have */
+
 struct launcher {
     struct kernels *kernels;
     struct streams *streams;
@@ -15,6 +17,8 @@ struct launcher {
 };
 
 void launch_start(struct launcher *launcher, struct call *call);
+/* Goes on with a paused launch, as sim_resume does. False if all it could do was to wait again. */
+bool launch_resume(struct call *call, size_t launch, bool may_pause);
 void launch_set_limit(struct launcher *launcher, struct call *call);
 
 #endif

@@ -96,6 +96,7 @@ struct mapping *mapping_add(struct mappings *mappings, struct call *call, uint64
     never_set_share(call->context->sim, address,
                     (uint8_t *)bytes + piece_size(size) - mapping_round_up(WIRE_WATCHED_BYTES),
                     WIRE_WATCHED_BYTES);
+    mappings->registered_count += kind == WIRE_REGISTERED;
     struct mapping *mapping = APPEND(mappings->items, mappings->count);
     *mapping = (struct mapping){.address = address,
                                 .size = size,
@@ -114,6 +115,7 @@ void mapping_release(struct mappings *mappings, struct call *call, struct mappin
     madvise(mapping->bytes, piece_size(mapping->size), MADV_REMOVE);
     munmap(mapping->bytes, piece_size(mapping->size));
     mapping->bytes = NULL;
+    mappings->registered_count -= mapping->kind == WIRE_REGISTERED;
     mapping->freed_line = call->site.line;
     mapping->freed_turn = ++mappings->frees;
     call->context->guards_are_stale = true;

@@ -21,6 +21,7 @@ struct mappings {
     struct mapping *items;
     size_t count;
     uint64_t heap_bytes, frees;
+    size_t registered_count;
 };
 
 uint64_t mapping_round_up(uint64_t size); /* to whole pages */

@@ -6,6 +6,7 @@
 #include "checker/analysis/unwritten_copy.h"
 #include "checker/base/alloc.h"
 #include "checker/base/clock.h"
+#include "checker/runtime/backlog.h"
 #include "checker/runtime/capture.h"
 #include "checker/runtime/copy.h"
 #include "checker/runtime/exit.h"
@@ -33,6 +34,7 @@ struct server {
     struct textures textures;
     struct kernels kernels;
     struct launcher launcher;
+    struct backlog backlog;
     struct exit_state exit;
 };
 
@@ -86,10 +88,10 @@ static void answer_reset(struct server *server)
         server->context.fault = CUDA_DEVICES_UNAVAILABLE;
 }
 
-static void dispatch(struct server *server, enum wire_operation operation)
+static void dispatch(void *self, struct call *call)
 {
-    struct call *call = &server->call;
-    switch (operation) {
+    struct server *server = self;
+    switch ((enum wire_operation)call->request->operation) {
     case WIRE_REFUSE:
         answer_refusal(call);
         break;
@@ -273,7 +275,7 @@ bool server_answer(struct server *server, const struct wire_request *request,
         if (context->fault_is_known && !works_after_fault(request->operation)) {
             reply->error = context->fault;
         } else if (capture_admit(&server->captures, &server->call)) {
-            dispatch(server, request->operation);
+            backlog_answer(&server->backlog, &server->call);
             capture_note(&server->captures, &server->call);
         }
     }
@@ -287,6 +289,16 @@ bool server_answer(struct server *server, const struct wire_request *request,
     guard_update(&server->guards, &server->call);
     reply->stop = context->stopped;
     return true;
+}
+
+bool server_is_waiting(const struct server *server)
+{
+    return server->backlog.count != 0;
+}
+
+void server_use_idle_time(struct server *server)
+{
+    backlog_advance(&server->backlog, &server->context);
 }
 
 bool server_is_done(const struct server *server)
@@ -344,13 +356,14 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
                     .shared = shared,
                     .memory_limit = memory_limit},
         .sites = sites_new(setup->program_descriptor, setup->code),
-        .call = {.context = &server->context},
+        .call = {.context = &server->context, .parameters = shared->window},
         .captures = {.streams = &server->streams},
         .guards = {.mappings = &server->mappings},
         .memory = {.streams = &server->streams, .mappings = &server->mappings},
         .copier = {.memory = &server->memory, .streams = &server->streams},
         .launcher = {.kernels = &server->kernels, .streams = &server->streams},
         .textures = {.memory = &server->memory},
+        .backlog = {&server->streams, &server->copier, dispatch, .self = server},
         .exit = {.memory = &server->memory},
     };
     server->copier.variables = host_variables_new(setup->program_descriptor);
@@ -365,6 +378,8 @@ struct wire_shared *server_shared(struct server *server)
 
 struct server_outcome server_conclude(struct server *server, enum process_end end, int code)
 {
+    if (end == PROCESS_EXITED || end == PROCESS_TIMED_OUT)
+        backlog_finish(&server->backlog, &server->context);
     struct process_result result = {.end = server->context.cancelled ? PROCESS_CANCELLED : end,
                                     .code = code};
     exit_explain(&server->exit, &server->call, &result);
@@ -375,6 +390,7 @@ struct server_outcome server_conclude(struct server *server, enum process_end en
 void server_free(struct server *server)
 {
     struct context *context = &server->context;
+    backlog_drop(&server->backlog, context);
     sim_sync_device(context->sim);
     mapping_free_all(&server->mappings, &server->call);
     text_done(context->setup->kernel_text);

@@ -16,6 +16,10 @@ struct wire_shared *server_shared(struct server *server);
 /* False when the request takes no reply. */
 bool server_answer(struct server *server, const struct wire_request *request,
                    struct wire_reply *reply);
+/* Whether a kernel waits for the host. The host may set its flag without any call, so the server
+ * should then be given the time in which no request comes. */
+bool server_is_waiting(const struct server *server);
+void server_use_idle_time(struct server *server);
 /* Whether the program has been told to stop, and has received every reply. */
 bool server_is_done(const struct server *server);
 

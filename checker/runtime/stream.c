@@ -51,6 +51,38 @@ struct event *stream_find_event(struct streams *streams, struct call *call, uint
                : NULL;
 }
 
+bool stream_named_by(const struct wire_request *request, uint64_t *handle)
+{
+    switch (request->operation) {
+    case WIRE_ALLOCATE:
+    case WIRE_FREE:
+        *handle = request->memory.stream;
+        return request->flags & WIRE_ASYNC;
+    case WIRE_COPY:
+    case WIRE_FILL:
+        *handle = request->copy.stream;
+        return true;
+    case WIRE_LAUNCH:
+        *handle = request->launch.stream;
+        return true;
+    case WIRE_STREAM_WAIT:
+    case WIRE_STREAM_SYNC:
+    case WIRE_EVENT_RECORD:
+    case WIRE_HOST_FUNCTION:
+    case WIRE_GRAPH_LAUNCH:
+        *handle = request->order.stream;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool stream_is_blocking(const struct streams *streams, uint64_t handle)
+{
+    uint32_t place = (uint32_t)handle - FIRST_STREAM;
+    return place >= streams->count || !(streams->items[place].handle.flags & STREAM_NON_BLOCKING);
+}
+
 bool stream_enqueue(struct streams *streams, struct call *call, uint64_t handle,
                     struct sim_call *queued)
 {

@@ -48,6 +48,9 @@ struct streams {
 /* Both give NULL, failing the call, for a handle that names none. */
 struct stream *stream_find(struct streams *streams, struct call *call, uint64_t handle);
 struct event *stream_find_event(struct streams *streams, struct call *call, uint64_t handle);
+/* False for a call that neither queues work in a stream nor waits for one. */
+bool stream_named_by(const struct wire_request *request, uint64_t *handle);
+bool stream_is_blocking(const struct streams *streams, uint64_t handle);
 /* Gives the stream and the line for work that the call queues. False, failing the call, when the
  * handle names no stream. */
 bool stream_enqueue(struct streams *streams, struct call *call, uint64_t handle,

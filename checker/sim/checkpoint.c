@@ -63,6 +63,7 @@ void checkpoint_take(struct sim *sim, const struct sim_launch *launch)
                                           .memory_used = sim->memory.used,
                                           .heap_bytes = sim->heap_bytes,
                                           .instructions = sim->instructions};
+    sim->checkpoint.launch.settings.may_pause = false;
     sim->checkpoint.launch.parameters = launch->kernel->parameters->bytes;
 }
 

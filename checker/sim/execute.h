@@ -45,6 +45,21 @@ void kernel_done(struct sim_kernel *kernel);
 /* run.c. Executes the latest work. `run` comes with its card, launch, order and last instruction.
  */
 void run_execute(struct run *run);
+/* The same in three steps. */
+void run_begin(struct run *run);
+void run_blocks(struct run *run);
+void run_end(struct run *run);
+
+/* pause.c. A launch lives in this, so that it can outlast the call that started it. */
+struct paused_launch {
+    struct run run;
+    struct sim_launch launch;
+    size_t work;           /* its latest entry on the timeline */
+    uint64_t instructions; /* the card's count when it paused */
+};
+
+/* Takes over a launch whose `run.paused` is set. */
+void pause_launch(struct paused_launch *paused);
 
 /* checkpoint.c. The launch is the latest work, and has not started. */
 void checkpoint_take(struct sim *sim, const struct sim_launch *launch);

@@ -1,6 +1,7 @@
 /* Starting a launch. One that the card would refuse is refused here, before anything has happened.
  * Any other enters its stream, gets a checkpoint, and runs to its end at once. If an observer asks,
  * it then runs a second time, in the opposite order. */
+#include "checker/base/alloc.h"
 #include "checker/sim/execute.h"
 
 #include <string.h>
@@ -60,9 +61,20 @@ enum sim_status sim_launch(struct sim *sim, const struct sim_launch *launch)
         return SIM_OUT_OF_MEMORY;
     enter_stream(sim, launch);
     checkpoint_take(sim, launch);
-    struct run run = {.sim = sim, .launch = launch, .last_instruction = UINT64_MAX};
-    run_execute(&run);
-    if (run.wanting_second_run && run.status == SIM_OK)
-        replay_in_opposite_order(&run);
-    return run.status;
+    struct paused_launch *own = xcalloc(1, sizeof *own);
+    struct run *run = &own->run;
+    own->launch = *launch;
+    *run = (struct run){.sim = sim, .launch = &own->launch, .last_instruction = UINT64_MAX};
+    run_begin(run);
+    run_blocks(run);
+    if (run->paused) {
+        pause_launch(own);
+        return SIM_PAUSED;
+    }
+    run_end(run);
+    if (run->wanting_second_run && run->status == SIM_OK)
+        replay_in_opposite_order(run);
+    status = run->status;
+    free(own);
+    return status;
 }

@@ -18,7 +18,7 @@ static struct launch_record *new_record(struct sim *sim, const struct sim_launch
     return record;
 }
 
-void run_execute(struct run *run)
+void run_begin(struct run *run)
 {
     struct sim *sim = run->sim;
     const struct sim_launch *launch = run->launch;
@@ -33,7 +33,12 @@ void run_execute(struct run *run)
                                   : MOST_THREAD_STATE_BYTES;
     observers_notes_init(&sim->observers, NOTES_OF_LAUNCH, run->notes);
     NOTIFY(&sim->observers, launch_begin, run);
-    uint64_t before = sim->instructions;
+    run->first_instruction = sim->instructions;
+}
+
+void run_blocks(struct run *run)
+{
+    const struct sim_launch *launch = run->launch;
     if (extent_volume(launch->grid) > UINT32_MAX / (run->warps * 32))
         fault_in_launch(FAULT_THREAD_LIMIT, run);
     else if (launch->kernel->largest_frame > LOCAL_MAX_BYTES)
@@ -42,8 +47,20 @@ void run_execute(struct run *run)
         fault_in_launch(FAULT_SHARED_ARRAY_LIMIT, run);
     else
         schedule_blocks(run);
-    run->record->instructions = sim->instructions - before;
+}
+
+void run_end(struct run *run)
+{
+    struct sim *sim = run->sim;
+    run->record->instructions = sim->instructions - run->first_instruction;
     NOTIFY(&sim->observers, launch_end, run);
     observers_notes_done(run->notes);
     free(run->habits);
+}
+
+void run_execute(struct run *run)
+{
+    run_begin(run);
+    run_blocks(run);
+    run_end(run);
 }

@@ -171,17 +171,41 @@ static bool go_round(struct schedule *schedule)
     return moves;
 }
 
+/* A kernel that counts or works while it polls is never stuck. So one that has run for long also
+ * pauses, if there is anything else that it could be waiting for. */
+static bool has_polled_long(const struct schedule *schedule, uint64_t resumed_at)
+{
+    const struct run *run = schedule->run;
+    const struct sim *sim = run->sim;
+    return run->program->waits_on_memory &&
+           (sim->memory.mapped_count || sim->timeline.stream_count > 1) &&
+           sim->instructions - schedule->last_finish > LONG_INSTRUCTIONS &&
+           sim->instructions - resumed_at > TURN_INSTRUCTIONS;
+}
+
 void schedule_blocks(struct run *run)
 {
     const uint32_t *grid = run->launch->grid;
+    uint64_t resumed_at = run->sim->instructions;
     struct schedule schedule = {.run = run,
                                 .total = (uint64_t)grid[0] * grid[1] * grid[2],
                                 .last_finish = run->sim->instructions,
                                 .last_progress = run->sim->instructions};
+    if (run->paused)
+        schedule = *run->paused;
+    free(run->paused);
+    run->paused = NULL;
     check_limits(&schedule, NULL);
-    while (run->status == SIM_OK && (schedule.resident || admit(&schedule, 1)))
-        if (!go_round(&schedule) && run->status == SIM_OK)
+    while (run->status == SIM_OK && (schedule.resident || admit(&schedule, 1))) {
+        run->is_stuck = !go_round(&schedule);
+        if (run->status == SIM_OK && run->launch->settings.may_pause &&
+            (run->is_stuck || has_polled_long(&schedule, resumed_at))) {
+            run->paused = memcpy(xmalloc(sizeof schedule), &schedule, sizeof schedule);
+            return;
+        }
+        if (run->is_stuck && run->status == SIM_OK)
             raise_in_block(FAULT_HANG, schedule.blocks[0], 0);
+    }
     for (size_t i = 0; i < schedule.block_count; i++)
         block_free(schedule.blocks[i]);
     free(schedule.blocks);

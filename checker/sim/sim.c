@@ -31,6 +31,7 @@ void sim_free(struct sim *sim)
 {
     if (!sim)
         return;
+    sim_cancel_paused(sim);
     checkpoint_drop(sim);
     for (size_t i = 0; i < sim->module_count; i++)
         module_free(sim->modules[i]);

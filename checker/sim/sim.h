@@ -1,4 +1,4 @@
-/* The simulated GPU. Work runs to its end when it is submitted; streams only decide what counts as
+/* The simulated GPU. Work runs when it is submitted; streams only decide what counts as
  * ordered. Faults of the code under test become findings. One thread uses a `sim` at a time, and
  * separate ones share nothing. Every argument may come from an untrusted program. */
 #ifndef CUTOR_SIM_SIM_H
@@ -109,6 +109,14 @@ uint64_t sim_next_heap_block(const struct sim *sim, uint64_t after);
 void sim_drop_heap(struct sim *sim, unsigned line);
 /* Adds a record to sim_launches unless the launch is refused. */
 enum sim_status sim_launch(struct sim *sim, const struct sim_launch *launch);
+
+/* Goes on with a launch that gave SIM_PAUSED, by its place in sim_launches. Without `may_pause`,
+ * one that still waits is a hang. `has_moved` is false if it did nothing but find that it must
+ * wait. */
+enum sim_status sim_resume(struct sim *sim, size_t launch, bool may_pause, bool *has_moved);
+bool sim_is_paused(const struct sim *sim, size_t launch);
+/* Ends them where they are, with no finding. Call it before their memory is unmapped. */
+void sim_cancel_paused(struct sim *sim);
 
 struct sim_replay {
     bool is_opposite_order;

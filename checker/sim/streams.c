@@ -8,20 +8,6 @@
 /* Past this many, new streams share the old ones' places, which only orders more. */
 enum { MAX_STREAMS = 1024 };
 
-static void widen(struct stream_clock *clock, size_t count)
-{
-    while (clock->count < count)
-        (void)APPEND(clock->done, clock->count);
-}
-
-static void learn(struct stream_clock *clock, const struct stream_clock *from)
-{
-    widen(clock, from->count);
-    for (size_t i = 0; i < from->count; i++)
-        if (from->done[i] > clock->done[i])
-            clock->done[i] = from->done[i];
-}
-
 static uint32_t index_of(const struct timeline *timeline, uint32_t stream)
 {
     return stream < timeline->stream_count ? stream : 0;
@@ -31,12 +17,12 @@ static uint32_t index_of(const struct timeline *timeline, uint32_t stream)
 static struct stream_clock *catch_up(struct timeline *timeline, uint32_t index)
 {
     struct stream *stream = &timeline->streams[index_of(timeline, index)];
-    learn(&stream->knows, &timeline->host);
+    timeline_learn(&stream->knows, &timeline->host);
     if (stream != timeline->streams && stream->blocking)
-        learn(&stream->knows, &timeline->streams[0].knows);
+        timeline_learn(&stream->knows, &timeline->streams[0].knows);
     for (size_t i = 1; stream == timeline->streams && i < timeline->stream_count; i++)
         if (timeline->streams[i].blocking)
-            learn(&stream->knows, &timeline->streams[i].knows);
+            timeline_learn(&stream->knows, &timeline->streams[i].knows);
     return &stream->knows;
 }
 
@@ -47,7 +33,7 @@ struct work *streams_submit(struct timeline *timeline, struct sim_call call)
     struct work *work = APPEND(timeline->works, timeline->work_count);
     *work = (struct work){++timeline->now, index, (uint32_t)stream->work_count, .line = call.line};
     *APPEND(stream->starts, stream->work_count) = work->start;
-    widen(catch_up(timeline, index), index + 1);
+    timeline_widen(catch_up(timeline, index), index + 1);
     stream->knows.done[index] = (uint32_t)stream->work_count;
     return work;
 }
@@ -90,13 +76,13 @@ void sim_event_record(struct sim *sim, uint32_t event, uint32_t stream)
     if (event >= sim->timeline.event_count)
         return;
     sim->timeline.events[event].count = 0;
-    learn(&sim->timeline.events[event], catch_up(&sim->timeline, stream));
+    timeline_learn(&sim->timeline.events[event], catch_up(&sim->timeline, stream));
 }
 
 void sim_stream_wait(struct sim *sim, uint32_t stream, uint32_t event)
 {
     if (event < sim->timeline.event_count)
-        learn(catch_up(&sim->timeline, stream), &sim->timeline.events[event]);
+        timeline_learn(catch_up(&sim->timeline, stream), &sim->timeline.events[event]);
 }
 
 void sim_note_wait(struct sim *sim, uint32_t stream, struct sim_wait wait)
@@ -106,7 +92,7 @@ void sim_note_wait(struct sim *sim, uint32_t stream, struct sim_wait wait)
 
 void sim_sync_next(struct sim *sim, uint32_t stream)
 {
-    learn(&sim->timeline.host, catch_up(&sim->timeline, stream));
+    timeline_learn(&sim->timeline.host, catch_up(&sim->timeline, stream));
 }
 
 /* The default stream is busy while any blocking stream is. The reverse does not hold. */
@@ -118,7 +104,7 @@ static const struct stream_clock *queued_in(struct timeline *timeline, uint32_t 
 
 void sim_sync_stream(struct sim *sim, uint32_t stream)
 {
-    learn(&sim->timeline.host, queued_in(&sim->timeline, stream));
+    timeline_learn(&sim->timeline.host, queued_in(&sim->timeline, stream));
 }
 
 static bool host_knows(const struct timeline *timeline, const struct stream_clock *wanted)
@@ -148,11 +134,11 @@ void sim_submit_marker(struct sim *sim, struct sim_call call)
 void sim_sync_event(struct sim *sim, uint32_t event)
 {
     if (event < sim->timeline.event_count)
-        learn(&sim->timeline.host, &sim->timeline.events[event]);
+        timeline_learn(&sim->timeline.host, &sim->timeline.events[event]);
 }
 
 void sim_sync_device(struct sim *sim)
 {
     for (size_t i = 0; i < sim->timeline.stream_count; i++)
-        learn(&sim->timeline.host, &sim->timeline.streams[i].knows);
+        timeline_learn(&sim->timeline.host, &sim->timeline.streams[i].knows);
 }

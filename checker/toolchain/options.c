@@ -63,6 +63,9 @@ static void add_for_program(struct words *options, const struct toolchain *toolc
         words_add(options, "--extended-lambda");
     if (uses_openmp(unit))
         words_add(options, "-Xcompiler=-fopenmp");
+    /* gcc 11, the first whose default is C++17, can also say which accesses are volatile. */
+    if (request->kind == BUILD_SIM_PROGRAM && !toolchain->is_clang && !toolchain->before_cpp17)
+        words_add(options, "-Xcompiler=--param=tsan-distinguish-volatile=1");
     if (request->kind == BUILD_SIM_PROGRAM)
         words_add_all(options, WORDS("--no-compress",
                                      toolchain->is_clang ? clang_access_calls : gcc_access_calls));

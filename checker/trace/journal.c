@@ -161,6 +161,15 @@ static void on_copy(const struct copy *copy)
         memcpy(known_bytes(to) + copy->to_offset, from->bytes + copy->from_offset, copy->size);
 }
 
+static void add_all_changes(const struct sim *sim)
+{
+    struct scribe *scribe = scribe_of(sim);
+    add_pending(scribe);
+    for (size_t i = 0; i < sim->memory.mapped_count; i++)
+        if (!sim->memory.mapped[i]->freed)
+            add_changes(scribe, sim->memory.mapped[i], 0, sim->memory.mapped[i]->size);
+}
+
 static void on_launch_begin(struct run *run)
 {
     struct sim *sim = run->sim;
@@ -170,10 +179,7 @@ static void on_launch_begin(struct run *run)
     struct journal_entry entry = {ENTRY_LAUNCH, .size = launch->kernel->info.parameter_bytes,
                                   .name = (char *)launch->kernel->info.symbol};
 
-    add_pending(scribe);
-    for (size_t i = 0; i < sim->memory.mapped_count; i++)
-        if (!sim->memory.mapped[i]->freed)
-            add_changes(scribe, sim->memory.mapped[i], 0, sim->memory.mapped[i]->size);
+    add_all_changes(sim);
     while (sim->modules[entry.module] != module)
         entry.module++;
     /* A __managed__ variable has moved since the module was loaded. */
@@ -189,6 +195,24 @@ static void on_launch_begin(struct run *run)
     memcpy(entry.shape.grid, launch->grid, sizeof launch->grid);
     memcpy(entry.shape.block, launch->block, sizeof launch->block);
     add(scribe, entry, launch->kernel->parameters->bytes);
+    scribe->in_launch = true;
+}
+
+/* A launch that is stuck does nothing until something has changed, so that needs no entry. */
+static void on_launch_resume(struct run *run)
+{
+    struct scribe *scribe = scribe_of(run->sim);
+    const struct journal *journal = scribe->journal;
+    struct journal_entry entry = {ENTRY_RESUME, .from = run_work(run)->launch,
+                                  .shape.settings = run->launch->settings};
+    if (run->status == SIM_OK)
+        add_all_changes(run->sim);
+    const struct journal_entry *last =
+        journal->count ? &journal->entries[journal->count - 1] : NULL;
+    bool is_repeat = last && last->kind == ENTRY_RESUME && last->from == entry.from &&
+                     run->is_stuck && entry.shape.settings.may_pause;
+    if (run->status == SIM_OK && !is_repeat)
+        add(scribe, entry, NULL);
     scribe->in_launch = true;
 }
 
@@ -217,6 +241,8 @@ void journal_attach(struct journal *journal, struct sim_options *options)
                                                     .copy = on_copy,
                                                     .launch_begin = on_launch_begin,
                                                     .launch_end = on_launch_end,
+                                                    .launch_pause = on_launch_end,
+                                                    .launch_resume = on_launch_resume,
                                                     .sim_end = on_sim_end}};
     struct scribe *scribe = xcalloc(1, sizeof *scribe);
     scribe->journal = journal;

@@ -22,6 +22,7 @@ enum entry_kind {
     ENTRY_COPY,     /* address, size, from */
     ENTRY_READ,     /* address, which is the host's; size, from */
     ENTRY_LAUNCH,   /* module, name, shape; bytes, which are the parameters */
+    ENTRY_RESUME,   /* the number of a paused launch in `from`; shape, for its settings */
     ENTRY_KIND_COUNT,
 };
 

@@ -106,6 +106,7 @@ struct last_store last_store_find(const struct journal *journal, struct store_qu
 {
     static const struct observer observer = {.notes.region = sizeof(struct region_stamps),
                                              .on = {.launch_begin = writers_launch_begin,
+                                                    .launch_resume = writers_launch_begin,
                                                     .access = on_access,
                                                     .copy = on_copy,
                                                     .region_end = on_region_end}};

@@ -91,6 +91,9 @@ static void play(struct player *player, const struct journal_entry *entry)
     case ENTRY_READ:
         read_back(sim, entry);
         break;
+    case ENTRY_RESUME:
+        sim_resume(sim, entry->from, entry->shape.settings.may_pause, &(bool){false});
+        break;
     default:
         launch(sim, entry);
         break;
@@ -110,7 +113,9 @@ bool player_play(struct player *player, size_t last_launch)
                                                     .marks_source = player->marks_source,
                                                     .progress = keep_going,
                                                     .self = player});
-    while (player->played < journal->count && sim_launches(player->sim)->count <= last_launch &&
+    while (player->played < journal->count &&
+           (sim_launches(player->sim)->count <= last_launch ||
+            sim_is_paused(player->sim, last_launch)) &&
            keep_going(player, NULL, 0, 0))
         play(player, &journal->entries[player->played++]);
     return keep_going(player, NULL, 0, 0);

@@ -400,7 +400,7 @@ static void on_block_begin(struct block *block)
 {
     struct recording *recording = recording_of(block->warps);
     struct recorder *recorder = recording->recorder;
-    if (recording->writers.launch_count != recording->thread.launch + 1 ||
+    if (run_work(block->run)->launch != recording->thread.launch ||
         block->number != recording->thread.block)
         return;
     recording->kernel = block->run->launch->kernel;
@@ -424,6 +424,7 @@ struct recording *recording_seek(const struct journal *journal, struct thread_id
 {
     static const struct observer observer = {.notes.region = sizeof(struct region_stamps),
                                              .on = {.launch_begin = writers_launch_begin,
+                                                    .launch_resume = writers_launch_begin,
                                                     .copy = writers_copy,
                                                     .region_end = writers_forget,
                                                     .block_begin = on_block_begin,

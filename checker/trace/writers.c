@@ -21,7 +21,7 @@ void writers_launch_begin(struct run *run)
 {
     struct writers *writers = run->sim->notes[GUEST_SLOT];
     *APPEND(writers->launches, writers->launch_count) =
-        (struct past_launch){++writers->now, run->warps, run->program};
+        (struct past_launch){++writers->now, run_work(run)->launch, run->warps, run->program};
 }
 
 struct stamp writers_stamp_at(const struct region *region, uint64_t offset)
@@ -166,14 +166,14 @@ struct writer writers_name(const struct writers *writers, struct stamp stamp)
 {
     if (!stamp.time)
         return (struct writer){0};
-    uint32_t number = (uint32_t)writers->launch_count - 1;
-    while (writers->launches[number].start > stamp.time)
-        number--;
-    const struct past_launch *launch = &writers->launches[number];
+    const struct past_launch *launch = &writers->launches[writers->launch_count - 1];
+    while (launch->start > stamp.time)
+        launch--;
     const struct site *site = &launch->program->sites[stamp.site];
     uint32_t threads = launch->warps * 32;
-    return (struct writer){
-        stamp.time, stamp.thread / threads, number, stamp.thread % threads, site->file, site->line};
+    return (struct writer){stamp.time,     stamp.thread / threads,
+                           launch->number, stamp.thread % threads,
+                           site->file,     site->line};
 }
 
 void writers_done(struct writers *writers)

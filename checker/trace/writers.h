@@ -25,9 +25,9 @@ struct writers {
     uint64_t now; /* the observer advances it */
     struct past_launch {
         uint64_t start;
-        uint32_t warps;
+        uint32_t number, warps;
         const struct program *program;
-    } * launches;
+    } * launches; /* one that was paused has an entry for each part */
     size_t launch_count;
 };
 

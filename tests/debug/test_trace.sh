@@ -153,6 +153,12 @@ END
         '[{"place":"tile[0][1]","value":null},{"place":"cells[4]","value":null,"fault":true},"stopped"]'
 }
 
+test_a_kernel_that_waited_for_a_later_launch_is_played_again() {
+    run "$CUTOR" trace "$ROOT/tests/runtime/twins/flags.cu" --launch 0 --json -- same-stream corrected
+    expect_status 0
+    expect_json '[.steps[].writes[].value, .end]' '[21,"finished"]'
+}
+
 test_code_that_does_not_compile_gives_its_error() {
     echo '__global__ void k() { oops; } int main() {}' >broken.cu
     run "$CUTOR" trace broken.cu

@@ -61,16 +61,20 @@ static inline bool looks_new(const void *address, size_t size)
            *(const uint8_t *)address == (uint8_t)(WIRE_NEW_WORD >> (uintptr_t)address % 4 * 8);
 }
 
+/* A larger access is a struct's, which may bring marks to a place that has none yet. */
+static inline bool may_matter(const void *address, size_t size)
+{
+    return *marks_may_be_near((uintptr_t)address) || (size > sizeof(uint64_t) && marks_in_use);
+}
+
 #define CALL(name, parameters, matters, action)                                                    \
     void name parameters                                                                           \
     {                                                                                              \
         if (matters)                                                                               \
             (action);                                                                              \
     }
-/* A larger access is a struct's, which may bring marks to a place that has none yet. */
 #define ACCESS(name, action, size)                                                                 \
-    CALL(name, (const void *address),                                                              \
-         *marks_may_be_near((uintptr_t)address) || ((size) > sizeof(uint64_t) && marks_in_use),    \
+    CALL(name, (const void *address), may_matter(address, size),                                   \
          action(address, size, __builtin_return_address(0)))
 /* See heap.c. This reads no byte that the load itself does not, since its page may be guarded. */
 #define LOAD(name, size)                                                                           \
@@ -78,8 +82,15 @@ static inline bool looks_new(const void *address, size_t size)
     {                                                                                              \
         if (looks_new(address, size))                                                              \
             standin_clear_new(address);                                                            \
-        if ((size) > sizeof(uint64_t) ? marks_in_use : *marks_may_be_near((uintptr_t)address))     \
+        if (may_matter(address, size))                                                             \
             load(address, size, __builtin_return_address(0));                                      \
+    }
+#define VOLATILE(name, action, size)                                                               \
+    void name(const void *address)                                                                 \
+    {                                                                                              \
+        if (may_matter(address, size))                                                             \
+            action(address, size, __builtin_return_address(0));                                    \
+        standin_mark(address, WIRE_SIGNAL_ACCESS);                                                 \
     }
 #define RANGE(name, action)                                                                        \
     CALL(name, (const void *address, size_t size),                                                 \
@@ -88,6 +99,8 @@ static inline bool looks_new(const void *address, size_t size)
 #define ACCESSES(size)                                                                             \
     LOAD(__tsan_read##size, size)                                                                  \
     ACCESS(__tsan_write##size, store, size)                                                        \
+    VOLATILE(__tsan_volatile_read##size, load, size)                                               \
+    VOLATILE(__tsan_volatile_write##size, store, size)                                             \
     LOAD(__asan_load##size##_noabort, size)                                                        \
     ACCESS(__asan_store##size##_noabort, store, size)
 

@@ -2,6 +2,7 @@
  * code into a call. These functions do the operation. They all take the strongest memory order, so
  * the order that the caller passes last is not declared. */
 #include "checker/runtime/standin/new_memory.h"
+#include "checker/runtime/standin/standin.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,6 +13,7 @@
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *place, uint##bits##_t value)       \
     {                                                                                              \
         new_memory_store(place, sizeof value);                                                     \
+        standin_mark(place, WIRE_ATOMIC_ACCESS);                                                   \
         return builtin(place, value, ORDER);                                                       \
     }
 
@@ -19,17 +21,24 @@
     int __tsan_atomic##bits##_##name(uint##bits##_t *place, uint##bits##_t *expected,              \
                                      uint##bits##_t value)                                         \
     {                                                                                              \
+        standin_mark(place, WIRE_ATOMIC_ACCESS);                                                   \
         return __atomic_compare_exchange_n(place, expected, value, false, ORDER, ORDER);           \
     }
 
 #define ATOMICS(bits)                                                                              \
     uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *place)                         \
     {                                                                                              \
+        standin_mark(place, WIRE_SIGNAL_ACCESS);                                                   \
         return __atomic_load_n(place, ORDER);                                                      \
     }                                                                                              \
     COMPARE_EXCHANGE(bits, compare_exchange_strong)                                                \
     COMPARE_EXCHANGE(bits, compare_exchange_weak)                                                  \
-    UPDATE(bits, store, __atomic_exchange_n)                                                       \
+    void __tsan_atomic##bits##_store(uint##bits##_t *place, uint##bits##_t value)                  \
+    {                                                                                              \
+        new_memory_store(place, sizeof value);                                                     \
+        standin_mark(place, WIRE_SIGNAL_ACCESS);                                                   \
+        __atomic_store_n(place, value, ORDER);                                                     \
+    }                                                                                              \
     UPDATE(bits, exchange, __atomic_exchange_n)                                                    \
     UPDATE(bits, fetch_add, __atomic_fetch_add)                                                    \
     UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                    \

@@ -18,6 +18,7 @@ enum { DEEPEST_FRAME = 400 };
 
 struct wire_shared *standin_shared;
 volatile bool standin_guarding;
+_Thread_local volatile struct marked_access standin_marked;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;
@@ -144,6 +145,7 @@ static void exchange(const struct wire_request *request, struct wire_reply *repl
         mprotect((void *)guard->address, guard->size, (int)guard->access);
     }
     standin_guarding = reply->guarding;
+    standin_marked.address = NULL; /* an access that met no guard must not mark a later one */
     if (standin_shared->marks_in_use && !marks_in_use)
         marks_start(standin_shared->window, standin_shared->window_marks, WIRE_WINDOW_BYTES);
     if (reply->text_bytes) {

@@ -66,13 +66,24 @@ static uintptr_t stack_pointer(const ucontext_t *context)
 
 #endif
 
+/* Only gcc 11 and later announce which accesses are volatile. */
+static unsigned kind_of_access(uintptr_t address)
+{
+#if defined(__clang__) || __GNUC__ < 11
+    (void)address;
+    return WIRE_ATOMIC_ACCESS;
+#else
+    return (uintptr_t)standin_marked.address == address ? standin_marked.flag : 0;
+#endif
+}
+
 static bool pass_guard(uintptr_t address, ucontext_t *context)
 {
     struct wire_request request = standin_request(WIRE_TOUCH, "");
     struct wire_reply reply;
     request.touch.address = address;
     request.touch.size = 1;
-    request.flags = was_write(context, address) ? WIRE_WRITE : 0;
+    request.flags = (was_write(context, address) ? WIRE_WRITE : 0) | kind_of_access(address);
     standin_ask(&request, &reply);
     if (reply.value[0] == WIRE_ONE_STEP && lifted_count < PAGES_PER_INSTRUCTION &&
         set_stepping(context, true))

@@ -14,6 +14,18 @@
 extern struct wire_shared *standin_shared;
 extern volatile bool standin_guarding;
 
+/* The thread's latest volatile or atomic access, and the wire_flag that says which it was. */
+extern _Thread_local volatile struct marked_access {
+    const volatile void *address;
+    unsigned flag;
+} standin_marked;
+
+static inline void standin_mark(const volatile void *address, unsigned flag)
+{
+    standin_marked.address = address;
+    standin_marked.flag = flag;
+}
+
 /* Held by a thread from its first use of the window or of a table to its last. It nests. */
 void standin_lock(void);
 void standin_unlock(void);

@@ -117,6 +117,8 @@ enum wire_flag {
     WIRE_IN_FREE = 1 << 8,   /* a signal came inside free, and the address is its argument */
     WIRE_EXTERNAL = 1 << 9,  /* a graph records or waits for the event itself, at each launch */
     WIRE_CALLBACK = 1 << 10, /* a host function of the older kind, which a graph cannot hold */
+    WIRE_SIGNAL_ACCESS = 1 << 14, /* a touch by a volatile or atomic load or store */
+    WIRE_ATOMIC_ACCESS = 1 << 15, /* a touch that is an atomic update, or may be one */
 };
 
 enum wire_storage { WIRE_UNKNOWN_STORAGE, WIRE_ON_HEAP, WIRE_ON_STACK, WIRE_STATIC };
