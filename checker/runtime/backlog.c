@@ -196,8 +196,13 @@ static bool make_way(struct backlog *backlog, struct call *call)
         add(backlog, call);
         return false;
     }
-    wait_for(backlog, call->context, &reach);
-    return true;
+    if (!(call->request->flags & WIRE_PATIENT)) {
+        wait_for(backlog, call->context, &reach);
+        return true;
+    }
+    while (is_held_up(backlog, &reach, backlog->count) && !call->reply->again)
+        call->reply->again = !backlog_advance(backlog, call->context);
+    return !call->reply->again;
 }
 
 void backlog_answer(struct backlog *backlog, struct call *call)

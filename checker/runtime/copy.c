@@ -1,6 +1,7 @@
 /* Copies and fills: what NVIDIA's runtime accepts, what it waits for, and why it refuses. */
 #include "checker/runtime/copy.h"
 
+#include "checker/analysis/fill_use.h"
 #include "checker/analysis/unwritten_copy.h"
 #include "checker/base/alloc.h"
 #include "checker/runtime/variable.h"
@@ -216,6 +217,13 @@ static bool ends_after_return(const struct end *to, const struct end *from, uint
            size > LARGEST_DIRECT_UPLOAD;
 }
 
+static void forget_fill(struct copier *copier, uint64_t address)
+{
+    for (size_t i = 0; i < COPY_DOUBTFUL_FILLS; i++)
+        if (copier->fills[i].address == address)
+            copier->fills[i].address = 0;
+}
+
 static void route_copy(struct copier *copier, struct call *call, struct sim_call queued,
                        const struct end *to, const struct end *from)
 {
@@ -224,6 +232,7 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
     bool waits = copy_waits(call, to, from);
     queued.copy_bytes = width * height;
     check_overlap(call, to, from);
+    forget_fill(copier, to->region.address);
     if (call_is_captured(call))
         return;
     if (waits && !wait_for(call, queued))
@@ -372,6 +381,39 @@ static void check_fill_value(struct call *call)
     facts_add_number(facts, FACT_NUMBER, (uint8_t)value);
 }
 
+/* Larger bytes, such as 0x3f, 0x55 and 0x7f, are chosen for their bits. */
+static void remember_fill(struct copier *copier, const struct call *call, const struct end *to)
+{
+    enum { LARGEST_PLAIN_NUMBER = 50 };
+    uint64_t value = call->request->copy.from;
+    forget_fill(copier, to->region.address);
+    if (value == 0 || value > LARGEST_PLAIN_NUMBER || call->request->copy.width < sizeof(uint32_t))
+        return;
+    memmove(copier->fills + 1, copier->fills, sizeof copier->fills - sizeof *copier->fills);
+    copier->fills[0] = (struct doubtful_fill){to->region.address, (uint8_t)value, call->site};
+}
+
+void copy_judge_fills(struct copier *copier, struct call *call)
+{
+    for (struct doubtful_fill *fill = copier->fills; fill < copier->fills + COPY_DOUBTFUL_FILLS;
+         fill++) {
+        enum fill_use use = fill->address
+                                ? fill_use_by_latest_launch(call->context->sim, fill->address)
+                                : FILL_NOT_PASSED;
+        if (use != FILL_NOT_PASSED)
+            fill->address = 0;
+        if (use == FILL_NOT_PASSED || use == FILL_HARMLESS)
+            continue;
+        struct call filler = {.context = call->context, .name = "cudaMemset", .site = fill->site};
+        struct facts *facts = call_warn(&filler, FINDING_API_ERROR,
+                                        use == FILL_READ_AS_FLOATS ? "runtime.fill.as-floats"
+                                                                   : "runtime.fill.as-integers");
+        facts_add_number(facts, FACT_NUMBER, fill->byte);
+        facts_add_number(facts, FACT_AT, call->site.line);
+        facts_free(filler.discarded_facts);
+    }
+}
+
 void copy_fill(struct copier *copier, struct call *call)
 {
     const struct wire_request *request = call->request;
@@ -391,6 +433,7 @@ void copy_fill(struct copier *copier, struct call *call)
     check_fill_value(call);
     if (call_is_captured(call))
         return;
+    remember_fill(copier, call, &to);
     call_add_work(call, COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND);
     if (!is_simulated(&to))
         call->reply->value[0] = WIRE_WITHIN_HOST;

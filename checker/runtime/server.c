@@ -139,6 +139,7 @@ static void dispatch(void *self, struct call *call)
         break;
     case WIRE_LAUNCH:
         launch_start(&server->launcher, call);
+        copy_judge_fills(&server->copier, call);
         break;
     case WIRE_TEXTURE_CREATE:
         texture_create(&server->textures, call);

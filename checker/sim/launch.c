@@ -1,6 +1,6 @@
 /* Starting a launch. One that the card would refuse is refused here, before anything has happened.
- * Any other enters its stream, gets a checkpoint, and runs to its end at once. If an observer asks,
- * it then runs a second time, in the opposite order. */
+ * Any other enters its stream, gets a checkpoint, and runs until it ends or pauses. If an observer
+ * asks, it then runs a second time, in the opposite order. */
 #include "checker/base/alloc.h"
 #include "checker/sim/execute.h"
 

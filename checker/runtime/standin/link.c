@@ -16,11 +16,18 @@
 
 enum { DEEPEST_FRAME = 400 };
 
+/* A wait for a kernel that cannot go on gives other threads about 10 s to set its flag. */
+enum { MOST_REPEATS = 5000, REPEAT_MICROSECONDS = 2000 };
+
+/* From glibc 2.32 on. */
+extern char __libc_single_threaded __attribute__((weak));
+
 struct wire_shared *standin_shared;
 volatile bool standin_guarding;
 _Thread_local volatile struct marked_access standin_marked;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static _Thread_local unsigned lock_depth;
 static _Thread_local cudaError_t last_error;
 static uintptr_t load_bias, code_end, image_end;
 static _Thread_local enum cudaStreamCaptureMode capture_mode;
@@ -60,10 +67,12 @@ __attribute__((constructor(101))) static void connect_to_server(void)
 void standin_lock(void)
 {
     pthread_mutex_lock(&lock);
+    lock_depth++;
 }
 
 void standin_unlock(void)
 {
+    lock_depth--;
     pthread_mutex_unlock(&lock);
 }
 
@@ -155,13 +164,39 @@ static void exchange(const struct wire_request *request, struct wire_reply *repl
     }
 }
 
+static void let_others_run(void)
+{
+    unsigned depth = lock_depth;
+    while (lock_depth)
+        standin_unlock();
+    usleep(REPEAT_MICROSECONDS);
+    while (lock_depth < depth)
+        standin_lock();
+}
+
+/* A launch has its parameters in the window, which other threads would overwrite. */
+static void exchange_patiently(const struct wire_request *request, struct wire_reply *reply)
+{
+    bool has_threads = &__libc_single_threaded && !__libc_single_threaded;
+    struct wire_request patient = *request;
+    patient.flags |= WIRE_PATIENT;
+    for (unsigned i = 0; has_threads && request->operation != WIRE_LAUNCH && i < MOST_REPEATS;
+         i++) {
+        exchange(&patient, reply);
+        if (!reply->again || reply->stop)
+            return;
+        let_others_run();
+    }
+    exchange(request, reply);
+}
+
 cudaError_t standin_ask(const struct wire_request *request, struct wire_reply *reply)
 {
     static const struct wire_request rest = {.operation = WIRE_NOTICES};
     int saved_errno = errno;
     struct wire_reply first;
     standin_lock();
-    exchange(request, &first);
+    exchange_patiently(request, &first);
     struct wire_reply latest = first;
     while (latest.more)
         exchange(&rest, &latest);

@@ -119,6 +119,7 @@ enum wire_flag {
     WIRE_CALLBACK = 1 << 10, /* a host function of the older kind, which a graph cannot hold */
     WIRE_SIGNAL_ACCESS = 1 << 14, /* a touch by a volatile or atomic load or store */
     WIRE_ATOMIC_ACCESS = 1 << 15, /* a touch that is an atomic update, or may be one */
+    WIRE_PATIENT = 1 << 16, /* another thread may still release a kernel that this call waits for */
 };
 
 enum wire_storage { WIRE_UNKNOWN_STORAGE, WIRE_ON_HEAP, WIRE_ON_STACK, WIRE_STATIC };
@@ -192,6 +193,7 @@ struct wire_reply {
     uint16_t guard_count;
     uint16_t guarding; /* some page may be protected */
     uint16_t more;     /* ask for WIRE_NOTICES */
+    uint16_t again;    /* nothing was done: let other threads run, and repeat the request */
     uint16_t stop;     /* the run is over */
     uint64_t value[4];
     struct wire_guard guards[WIRE_GUARDS];

@@ -2,10 +2,11 @@
 // for its correct twin. The line marked `// CASE: KIND` is where the mistake shows.
 #include <assert.h>
 #include <string.h>
+#include <thread>
 
 __global__ void await(volatile int *flag, const int *in, int *out)
 {
-    while (!*flag) {} // set-too-late: hang, same-stream: hang, queued-behind: hang, set-by-a-copy: hang, never-set: hang
+    while (!*flag) {} // set-too-late: hang, same-stream: hang, queued-behind: hang, set-by-a-copy: hang, never-set: hang, other-thread: hang
     __threadfence_system();
     *out = *in + 1;
 }
@@ -63,6 +64,15 @@ int main(int argument_count, char **arguments)
         *flag = 1;
         cudaMemcpy(&result, device, sizeof result, cudaMemcpyDeviceToHost);
         assert(result == 21);
+    }
+    if (is("other-thread")) {
+        await<<<1, 1>>>(flag, device, device + 1);
+        if (wrong)
+            cudaDeviceSynchronize();
+        std::thread releaser([=] { *flag = 1; });
+        cudaMemcpy(&result, device + 1, sizeof result, cudaMemcpyDeviceToHost);
+        releaser.join();
+        assert(result == 1);
     }
     if (is("never-set")) {
         await<<<1, 1>>>(flag, device, device + 1);

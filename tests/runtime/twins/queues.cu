@@ -97,6 +97,12 @@ int main(int argument_count, char **arguments)
         cudaMemcpy2D(device, 16, device + 1, 16, wrong ? 8 : 4, 8, cudaMemcpyDeviceToDevice); // columns: undefined-behavior
     if (is("warned-fill"))
         cudaMemset(device, wrong ? 1000000 : 0x3f3f3f3f, BYTES); // warned-fill: api-error
+    if (is("warned-ones")) {
+        cudaMemset(device, 1, BYTES); // warned-ones: api-error
+        if (!wrong)
+            count<<<1, N>>>(device);
+        twice<<<1, N>>>(device, other);
+    }
     if (is("warned-kernel-leak"))
         borrow<<<1, 1>>>(4, !wrong);
     if (is("full-heap")) {
