@@ -14,6 +14,7 @@
 #include "checker/toolchain/light_headers.h"
 #include "checker/toolchain/nvcc.h"
 #include "checker/toolchain/options.h"
+#include "checker/toolchain/side_by_side.h"
 #include "checker/toolchain/source.h"
 #include "checker/toolchain/vector_copies.h"
 #include "checker/toolchain/view.h"
@@ -179,14 +180,26 @@ static struct words choose_light_headers(const struct compile *compile)
     return light;
 }
 
+/* In the sandbox a class is being graded, and all cores are busy already. */
+static void run_nvcc(const struct compile *compile, const char *const *more,
+                     struct process_result *result)
+{
+    const struct build_request *request = compile->job.request;
+    if (request->kind == BUILD_SIM_PROGRAM && compile->unit->language == UNIT_CUDA &&
+        !compile->makes_only_ptx && !request->sandboxed && !compile->unit->is_relocatable)
+        side_by_side_run(&compile->job, compile->name, more, result);
+    else
+        nvcc_run(&compile->job, more, result);
+}
+
 static void run_with_light_headers(const struct compile *compile, struct process_result *result)
 {
     struct words light = choose_light_headers(compile);
-    nvcc_run(&compile->job, words_list(&light), result);
+    run_nvcc(compile, words_list(&light), result);
     if (light.count && result->end == PROCESS_EXITED && result->code != 0 &&
         failure_in_log(text_string(&result->errors)) == FAILURE_NONE) {
         process_result_done(result);
-        nvcc_run(&compile->job, NULL, result);
+        run_nvcc(compile, NULL, result);
     }
     words_done(&light);
 }

@@ -20,6 +20,8 @@
 #define INPUT "cutor.ptx"
 #define REFUSED "refused\n"
 
+enum { REGISTERS_FOR_UNROLLING = 16 };
+
 struct usage {
     char *kernel;
     unsigned registers, stack_bytes;
@@ -79,9 +81,30 @@ static const char *find_ptxas(const struct toolchain *toolchain)
     return "ptxas";
 }
 
+/* The kernels of Thrust and CUB are known to be good, and would take ptxas many seconds. Where
+ * there are any, this gives the option that names the others, which may be none. Else it gives
+ * NULL. */
+static char *choose_kernels(const char *ptx)
+{
+    struct text chosen = {0};
+    bool has_library = false;
+    for (const char *at = ptx; (at = strstr(at, ".entry ")); at++) {
+        char *kernel = commands_text_after(at, ".entry ", "( \n");
+        if (strstr(kernel, "_ZN3cub") == kernel || strstr(kernel, "_ZN6thrust") == kernel)
+            has_library = true;
+        else
+            text_addf(&chosen, "%s%s", chosen.length ? "," : "--entry=", kernel);
+        free(kernel);
+    }
+    if (has_library)
+        return text_take(&chosen);
+    text_done(&chosen);
+    return NULL;
+}
+
 /* Its log, which starts with REFUSED after a refusal. NULL when it did not come to an answer. */
 static char *assemble(const struct toolchain *toolchain, const struct build_request *request,
-                      const struct scratch *scratch, bool is_relocatable)
+                      const struct scratch *scratch, const struct words *command)
 {
     struct words readable = {0};
     struct process_result result;
@@ -89,8 +112,7 @@ static char *assemble(const struct toolchain *toolchain, const struct build_requ
         parts_list_readable(&toolchain->parts, &readable);
     scratch_run(scratch,
                 (struct process_request){
-                    .arguments = WORDS(find_ptxas(toolchain), "-arch=sm_80", "-O0", "-v", INPUT,
-                                       is_relocatable ? "--compile-only" : NULL),
+                    .arguments = words_list(command),
                     .environment = (const char *const *)toolchain->environment,
                     .sandbox = {.profile = request->sandboxed ? SANDBOX_COMPILER : SANDBOX_NONE,
                                 .readable = words_list(&readable),
@@ -109,21 +131,30 @@ static char *assemble(const struct toolchain *toolchain, const struct build_requ
 static char *find_or_assemble(const struct toolchain *toolchain,
                               const struct build_request *request, const struct unit *unit)
 {
+    char *kernels = choose_kernels(unit->ptx);
+    if (kernels && !*kernels)
+        return kernels;
+    struct words command = {0};
+    words_add_all(&command, WORDS(find_ptxas(toolchain), "-arch=sm_80", "-O0", "-v", INPUT));
+    words_add_all(&command, unit->is_relocatable ? WORDS("--compile-only") : NULL);
+    words_take(&command, kernels);
     char *code = without_debug_information(unit->ptx);
     struct cache_key key = {0};
     hash_add(&key.hash, toolchain->identity);
-    hash_add(&key.hash, unit->is_relocatable ? "ptxas --compile-only" : "ptxas");
+    for (size_t i = 0; i < command.count; i++)
+        hash_add(&key.hash, command.items[i]);
     hash_add(&key.hash, code);
     char *entry = cache_find(&key);
     char *log = entry ? scratch_read(entry, SCRATCH_RESULT, NULL) : NULL;
     struct scratch scratch = {0};
     if (!log && scratch_init(&scratch) &&
         scratch_write(scratch.folder, INPUT, code, strlen(code))) {
-        log = assemble(toolchain, request, &scratch, unit->is_relocatable);
+        log = assemble(toolchain, request, &scratch, &command);
         if (log && scratch_write(scratch.folder, SCRATCH_RESULT, log, strlen(log)))
             free(cache_store(&key, &scratch));
     }
     scratch_done(&scratch);
+    words_done(&command);
     free(entry);
     free(code);
     return log;
@@ -131,7 +162,7 @@ static char *find_or_assemble(const struct toolchain *toolchain,
 
 struct estimate {
     const char *ptx;
-    uint32_t block_threads;
+    uint32_t block_threads, largest_frame;
     bool may_be_too_many;
 };
 
@@ -144,12 +175,28 @@ static bool has_launch_bounds(const char *ptx, const char *kernel)
     return head && memmem(head, strcspn(head, "{"), ".maxntid", strlen(".maxntid"));
 }
 
-/* Optimisation can move every local array into registers, and takes more of them to unroll loops.
- * So we add the stack to the unoptimised count, and half as much again. */
+/* The most bytes of local variables that any one function has. */
+static unsigned largest_frame(const char *log)
+{
+    struct words lines = commands_split(log, "\n");
+    unsigned largest = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        unsigned frame = number_before(lines.items[i], " bytes stack frame");
+        unsigned saved = number_before(lines.items[i], " bytes spill stores");
+        largest = frame > saved + largest ? frame - saved : largest;
+    }
+    words_done(&lines);
+    return largest;
+}
+
+/* Optimisation can move local arrays into registers, and takes some more to unroll loops. A stack
+ * that is deep only because of many small calls disappears when those are inlined. */
 static void estimate_registers(void *self, const struct usage *usage)
 {
     struct estimate *estimate = self;
-    uint32_t registers = (usage->registers + usage->stack_bytes / 4) * 3 / 2;
+    uint32_t array_bytes =
+        usage->stack_bytes < estimate->largest_frame ? usage->stack_bytes : estimate->largest_frame;
+    uint32_t registers = usage->registers + array_bytes / 4 + REGISTERS_FOR_UNROLLING;
     estimate->may_be_too_many |= card_threads_with_registers(registers) < estimate->block_threads &&
                                  !has_launch_bounds(estimate->ptx, usage->kernel);
 }
@@ -159,6 +206,7 @@ bool ptxas_has_doubt(const struct toolchain *toolchain, const struct build_reque
 {
     char *log = find_or_assemble(toolchain, request, unit);
     struct estimate estimate = {.ptx = unit->ptx,
+                                .largest_frame = largest_frame(log),
                                 .block_threads = request->most_block_threads
                                                      ? request->most_block_threads
                                                      : SIM_THREADS_PER_BLOCK};
