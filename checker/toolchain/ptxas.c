@@ -14,6 +14,7 @@
 #include "checker/toolchain/commands.h"
 #include "checker/toolchain/failure.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +82,13 @@ static const char *find_ptxas(const struct toolchain *toolchain)
     return "ptxas";
 }
 
+/* Whether `text` ends with the symbol of a function in one of the libraries' namespaces. */
+static bool is_from_library(const char *text)
+{
+    return fnmatch("?(* )_ZN?(K)@(3cub|6thrust|4cuda|18cooperative_groups)*", text, FNM_EXTMATCH) ==
+           0;
+}
+
 /* The kernels of Thrust and CUB are known to be good, and would take ptxas many seconds. Where
  * there are any, this gives the option that names the others, which may be none. Else it gives
  * NULL. */
@@ -90,7 +98,7 @@ static char *choose_kernels(const char *ptx)
     bool has_library = false;
     for (const char *at = ptx; (at = strstr(at, ".entry ")); at++) {
         char *kernel = commands_text_after(at, ".entry ", "( \n");
-        if (strstr(kernel, "_ZN3cub") == kernel || strstr(kernel, "_ZN6thrust") == kernel)
+        if (is_from_library(kernel))
             has_library = true;
         else
             text_addf(&chosen, "%s%s", chosen.length ? "," : "--entry=", kernel);
@@ -175,12 +183,14 @@ static bool has_launch_bounds(const char *ptx, const char *kernel)
     return head && memmem(head, strcspn(head, "{"), ".maxntid", strlen(".maxntid"));
 }
 
-/* The most bytes of local variables that any one function has. */
+/* The most bytes of local variables that any one function of the user's has. */
 static unsigned largest_frame(const char *log)
 {
     struct words lines = commands_split(log, "\n");
     unsigned largest = 0;
-    for (size_t i = 0; i < lines.count; i++) {
+    for (size_t i = 1; i < lines.count; i++) {
+        if (is_from_library(lines.items[i - 1]))
+            continue;
         unsigned frame = number_before(lines.items[i], " bytes stack frame");
         unsigned saved = number_before(lines.items[i], " bytes spill stores");
         largest = frame > saved + largest ? frame - saved : largest;

@@ -5,6 +5,7 @@
 #include "checker/toolchain/build.h"
 #include "checker/toolchain/cache.h"
 #include "checker/toolchain/flags.h"
+#include "checker/toolchain/ptxas.h"
 #include "checker/toolchain/source.h"
 
 #include <fcntl.h>
@@ -255,6 +256,33 @@ static void the_staffs_files_are_compiled_once_for_a_class(void **state)
     free(second);
 }
 
+static void several_files_build_for_a_gpu(void **state)
+{
+    (void)state;
+    struct build_request request = {
+        .kind = BUILD_CUBIN, .other_sources = WORDS("own/more.cu"), .architecture = 80};
+    put("own/more.cu", "__device__ int f() { return 1; }\n__global__ void more() {}\n");
+    assert_int_equal(compile(KERNEL("1"), request), BUILD_OK);
+    assert_string_equal(build_cubin_with(&build, "_Z4morev"), build.units[1].path);
+    for (int is_program = 0; is_program <= 1; is_program++) {
+        request.kind = is_program ? BUILD_GPU_PROGRAM : BUILD_CUBIN;
+        assert_int_equal(compile("__device__ int f();\nint main() {}\n" KERNEL("f()"), request),
+                         BUILD_OK);
+        assert_true(build.units->is_relocatable);
+        assert_string_not_equal(build.path, build.units->path);
+    }
+}
+
+static void ptxas_accepts_plain_code_in_the_sandbox(void **state)
+{
+    (void)state;
+    struct build_request request = {.sandboxed = true};
+    if (!sandbox_probe(&(struct sandbox_support){0}))
+        skip();
+    assert_int_equal(compile(KERNEL("9"), request), BUILD_OK);
+    assert_false(ptxas_has_doubt(toolchain, &request, build.units));
+}
+
 static void only_known_flags_are_accepted(void **state)
 {
     (void)state;
@@ -292,6 +320,8 @@ int main(void)
         cmocka_unit_test(pasted_characters_are_named),
         cmocka_unit_test(a_sandboxed_compile_sees_only_its_folder),
         cmocka_unit_test(the_staffs_files_are_compiled_once_for_a_class),
+        cmocka_unit_test(several_files_build_for_a_gpu),
+        cmocka_unit_test(ptxas_accepts_plain_code_in_the_sandbox),
         cmocka_unit_test(only_known_flags_are_accepted),
         cmocka_unit_test(our_own_failures_are_no_verdict),
     };
