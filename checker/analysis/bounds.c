@@ -43,6 +43,9 @@ static struct stray judge_local(const struct op *op, uint64_t address, uint32_t 
     } else if (address & (width - 1)) {
         stray.kind = FINDING_MISALIGNED;
         stray.code = "sim.misaligned.local";
+    } else if (stray.offset >= 0 && stray.offset + width <= stray.size) {
+        /* It fits its variable, but this thread has no such variable: an earlier launch had. */
+        stray.code = "sim.bounds.foreign-local";
     }
     return stray;
 }

@@ -4,21 +4,11 @@
  * of the first bytes (see runtime/standin/new_memory.c).
  *
  * Only an update is reported: an atomic, or a load whose result goes back to the same place. */
-#include "checker/analysis/never_set.h"
-
+#include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/place.h"
 
 #include <string.h>
-
-void never_set_share(struct sim *sim, uint64_t address, uint8_t *flags, uint32_t count)
-{
-    struct region *region = memory_holding(&sim->memory, address, 0);
-    if (region && region_is_mapped(region)) {
-        region->unset = flags;
-        region->unset_count = count < region->size ? count : (uint32_t)region->size;
-    }
-}
 
 static void clear_flags(const struct region *region, uint64_t offset, uint64_t size)
 {

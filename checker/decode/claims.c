@@ -111,32 +111,53 @@ static bool can_repeat(const struct claims *claims, const struct op *op, struct 
         bool is_common_place = !claims->varies[op->sources[0]] &&
                                !address_is_local(claims->graph->values[op->sources[0]].preset.bits);
         return (is_common_place || element_of(claims, op).index == claimed.index) &&
-               writes_common(claims, op, claimed.array);
+               writes_common(claims, op, element_of(claims, op).array);
     }
     return op->kind == OP_COMPUTE || op->kind == OP_LOAD || op->kind == OP_MARK ||
            op->kind == OP_PROBE || op->kind == OP_LEAVE || op->kind == OP_JUMP ||
            op->kind == OP_BRANCH || op->kind == OP_EXIT;
 }
 
-/* A value that is made under the test and used after it tells the thread whether it passed. */
+static bool can_repeat_all(const struct claims *claims, uint32_t from, uint32_t end,
+                           struct element claimed)
+{
+    for (uint32_t block = from; block < end; block++)
+        EACH_OP (op, &claims->graph->blocks[block])
+            if (!can_repeat(claims, op, claimed))
+                return false;
+    return true;
+}
+
+/* A value that is made in these blocks and used after them tells the thread that it was there. */
+static bool leaves_a_value(const struct claims *claims, uint32_t from, uint32_t end)
+{
+    const struct graph *graph = claims->graph;
+    memset(claims->inside, 0, graph->value_count * sizeof *claims->inside);
+    for (uint32_t block = from; block < end; block++)
+        EACH_OP (op, &graph->blocks[block])
+            for (unsigned i = 0; i < op->source_count; i++)
+                claims->inside[op->sources[i]]++;
+    for (uint32_t block = from; block < end; block++)
+        EACH_OP (op, &graph->blocks[block])
+            for (unsigned i = 0; i < op->result_count; i++)
+                if (claims->inside[op->results[i]] != graph->values[op->results[i]].uses)
+                    return true;
+    return false;
+}
+
+/* If the thread remembers that it passed the test, as in `changed = true`, then all that it may do
+ * afterwards counts as done under the test. */
 static bool is_harmless_twice(const struct claims *claims, uint32_t from, uint32_t end,
                               struct element claimed)
 {
     const struct graph *graph = claims->graph;
-    bool is_so = true;
-    memset(claims->inside, 0, graph->value_count * sizeof *claims->inside);
-    for (uint32_t block = from; block < end; block++) {
-        EACH_OP (op, &graph->blocks[block]) {
-            is_so &= can_repeat(claims, op, claimed);
-            for (unsigned i = 0; i < op->source_count; i++)
-                claims->inside[op->sources[i]]++;
-        }
+    if (leaves_a_value(claims, from, end)) {
+        for (uint32_t loop = graph->blocks[from - 1].loop; loop != NO_BLOCK;
+             loop = graph->blocks[loop].outer_loop)
+            from = loop;
+        end = (uint32_t)graph->block_count;
     }
-    for (uint32_t block = from; block < end; block++)
-        EACH_OP (op, &graph->blocks[block])
-            for (unsigned i = 0; i < op->result_count; i++)
-                is_so &= claims->inside[op->results[i]] == graph->values[op->results[i]].uses;
-    return is_so;
+    return can_repeat_all(claims, from, end, claimed);
 }
 
 /* What the loaded value is compared with, or NULL unless that is the same in all threads. */

@@ -67,7 +67,10 @@ void lower_pointers_begin(struct lowering *lowering)
     const struct source_variables *variables = source_variables(lowering->input->source, function);
     for (size_t i = 0; i < variables->count; i++) {
         const struct variable *variable = &variables->items[i];
-        if (!owner_is_user(variable->declared.owner) || !is_pointer(variable->type))
+        /* `this` is declared nowhere. */
+        bool is_users =
+            variable->declared.line ? owner_is_user(variable->declared.owner) : frame->is_users;
+        if (!is_users || !is_pointer(variable->type))
             continue;
         for (size_t k = 0; k < variable->storage_count; k++)
             if (variable->storages[k].kind == STORAGE_REGISTER)
@@ -182,7 +185,9 @@ static void enter_member(struct pointee *pointee)
     int64_t start = pointee->offset;
     struct text step = {0};
     const struct type *member = pointee->type = type_part_at(outer, &pointee->offset, 1, &step);
-    add_to_name(pointee, "", text_string(&step));
+    size_t length = strlen(pointee->array.name);
+    bool follows_arrow = step.length && length && pointee->array.name[length - 1] == '>';
+    add_to_name(pointee, "", text_string(&step) + follows_arrow);
     text_done(&step);
     if (!member || member->kind != TYPE_ARRAY || !member->target->size)
         return;
@@ -214,7 +219,8 @@ static bool find_array(struct pointee *pointee, uint64_t scale)
         char subscript[24];
         long long index = pointee->offset / (int64_t)type->target->size;
         snprintf(subscript, sizeof subscript, "[%lld]", index);
-        enter_element(pointee, subscript, index != 0);
+        bool is_arrow = pointee->is_open && !index && type->target->kind == TYPE_STRUCT;
+        enter_element(pointee, is_arrow ? "->" : subscript, index != 0);
     }
     return false;
 }

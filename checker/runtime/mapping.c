@@ -1,7 +1,6 @@
 /* Pinned, managed and registered memory: pieces of one file that the program maps too. */
 #include "checker/runtime/mapping.h"
 
-#include "checker/analysis/never_set.h"
 #include "checker/analysis/unwritten_copy.h"
 #include "checker/base/alloc.h"
 
@@ -93,9 +92,10 @@ struct mapping *mapping_add(struct mappings *mappings, struct call *call, uint64
     unwritten_copy_share(call->context->sim, address,
                          (uint16_t *)bytes + mapping_round_up(size) / sizeof(uint16_t),
                          &call->context->shared->marks_in_use);
-    never_set_share(call->context->sim, address,
-                    (uint8_t *)bytes + piece_size(size) - mapping_round_up(WIRE_WATCHED_BYTES),
-                    WIRE_WATCHED_BYTES);
+    sim_share_unset_flags(call->context->sim, address,
+                          (uint8_t *)bytes + piece_size(size) -
+                              mapping_round_up(WIRE_WATCHED_BYTES),
+                          WIRE_WATCHED_BYTES);
     mappings->registered_count += kind == WIRE_REGISTERED;
     struct mapping *mapping = APPEND(mappings->items, mappings->count);
     *mapping = (struct mapping){.address = address,

@@ -130,6 +130,15 @@ enum sim_status sim_map(struct sim *sim, uint64_t address, uint64_t size, void *
     return SIM_OK;
 }
 
+void sim_share_unset_flags(struct sim *sim, uint64_t address, uint8_t *flags, uint32_t count)
+{
+    struct region *region = memory_holding(&sim->memory, address, 0);
+    if (region && region_is_mapped(region)) {
+        region->unset = flags;
+        region->unset_count = count < region->size ? count : (uint32_t)region->size;
+    }
+}
+
 enum sim_status sim_release(struct sim *sim, uint64_t address, unsigned line)
 {
     struct region *region = memory_near(&sim->memory, address);

@@ -57,6 +57,9 @@ void sim_set_pitch(struct sim *sim, uint64_t address, uint64_t row_bytes, uint64
  * the caller's. It counts as written. */
 enum sim_status sim_map(struct sim *sim, uint64_t address, uint64_t size, void *bytes,
                         enum sim_memory memory, const char *name, unsigned line);
+/* After sim_map: a flag for each of the first `count` bytes, which is 1 until the host stores
+ * there. The flags stay the caller's, and any values are safe. */
+void sim_share_unset_flags(struct sim *sim, uint64_t address, uint8_t *flags, uint32_t count);
 /* Makes a __managed__ variable live in mapped memory, copying its first value there. Call it
  * before the module's first launch. */
 enum sim_status sim_symbol_move(struct sim_module *module, const char *symbol, uint64_t address);

@@ -201,12 +201,15 @@ __global__ void search_by_pushing(int *level, const int *before, int now, int *c
     int v = threadIdx.x;
     if ((FIXED ? before : level)[v] != now) // search_by_pushing: race warning
         return;
+    bool any = false;
     for (int w = v / 2; w <= v / 2; w++) {
         if ((FIXED ? before : level)[w] == 0) { // search_by_pushing: race warning
             level[w] = level[v] + 1;            // search_by_pushing: race warning
-            *changed = 1;
+            any = true;
         }
     }
+    if (any)
+        *changed = 1;
 }
 SCENARIO(search_by_pushing)
 {

@@ -198,3 +198,22 @@ SCENARIO(wild_index)
     wild_index<<<1, 1>>>(first, FIXED ? 0 : 9 << 20);
     cudaFree(second);
 }
+
+struct Stack {
+    int top, items[4], spilled;
+    __device__ void push(int item)
+    {
+        items[top++] = item; // member_of_this: out-of-bounds
+    }
+};
+__global__ void member_of_this(int *out, int count)
+{
+    Stack stack = {};
+    for (int i = 0; i < count; i++)
+        stack.push(i);
+    *out = stack.top;
+}
+SCENARIO(member_of_this)
+{
+    member_of_this<<<1, 1>>>(zeros(1), FIXED ? 4 : 5);
+}
