@@ -77,13 +77,12 @@ static void follow(struct capture *capture, uint64_t handle, uint64_t earlier)
             *APPEND(to->nodes, to->node_count) = from->nodes[i];
 }
 
-static void drop(struct captures *captures, struct capture *capture)
+static void capture_done(struct capture *capture)
 {
     for (size_t i = 0; i < capture->member_count; i++)
         free(capture->members[i].nodes);
     free(capture->members);
     free(capture->nodes);
-    *capture = captures->items[--captures->count];
 }
 
 /* Fails the call and the capture. Only the first mistake is a finding. Always false. */
@@ -308,7 +307,8 @@ void capture_end(struct captures *captures, struct call *call)
         call_fail_with_line(call, CUDA_CAPTURE_UNJOINED, "runtime.capture.unjoined",
                             unjoined->line);
     call->reply->value[0] = capture->number;
-    drop(captures, capture);
+    capture_done(capture);
+    *capture = captures->items[--captures->count];
 }
 
 void capture_get_info(struct captures *captures, struct call *call)
@@ -327,8 +327,9 @@ void capture_get_info(struct captures *captures, struct call *call)
 
 void capture_drop_all(struct captures *captures)
 {
-    while (captures->count)
-        drop(captures, captures->items);
+    for (size_t i = 0; i < captures->count; i++)
+        capture_done(&captures->items[i]);
+    captures->count = 0;
     free(captures->items);
     captures->items = NULL;
 }
