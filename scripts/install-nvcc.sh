@@ -109,6 +109,8 @@ unpack() {
     while read -r _ wheel; do
         scripts/with-toolkit.sh unzip -qo "$DOWNLOADS/$wheel" -d "$staging" || return
     done < <(own_wheels)
+    # NVIDIA's cuBLAS is several times the size of the compiler. The simulator needs only a header.
+    cp checker/runtime/standin/cublas_v2.h "$staging/nvidia/cu13/include/" || return
     chmod -R a+rX,go-w "$staging" || return
     rm -rf "${TOOLKIT:?}/bin"
     ln -sfn lib "$TOOLKIT/lib64" || return # where nvcc looks for libraries

@@ -21,7 +21,7 @@ struct origin {
     struct facts *facts;
     const char *file;
     unsigned line, store_line, use_line;
-    bool is_placed, is_used;
+    bool is_placed, is_used, is_read_by_library;
     uint64_t new_uses; /* since it was last reported */
 };
 
@@ -168,10 +168,29 @@ uint32_t origin_of_copy(const struct copy *copy, const uint8_t *written)
     return number;
 }
 
+uint32_t origin_of_library_call(struct sim *sim, const char *name, unsigned line,
+                                const struct region *region, uint64_t element)
+{
+    struct origin *origin;
+    uint32_t number = number_for(sim, ~(uint64_t)line, region, &origin);
+    if (!origin)
+        return number;
+    *origin = (struct origin){.line = line, .is_placed = true, .is_read_by_library = true};
+    /* An earlier fault accounts for whatever is missing. */
+    if (finding_list_has_error(&sim->findings))
+        return number;
+    origin->code = "sim.unwritten.library";
+    origin->facts = facts_new();
+    describe_region(origin->facts, FACT_REGION, region);
+    facts_add_text(origin->facts, FACT_CALL, name);
+    facts_add_number(origin->facts, FACT_ELEMENT_INDEX, (int64_t)element);
+    return number;
+}
+
 bool origin_is_read(const struct sim *sim, uint32_t mark)
 {
     const struct origin *origin = find(sim, mark);
-    return origin && origin->read;
+    return origin && (origin->read || origin->is_read_by_library);
 }
 
 bool origin_matters(const struct sim *sim, uint32_t mark)

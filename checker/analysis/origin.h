@@ -37,7 +37,10 @@ uint32_t origin_of_cause(struct warp *warp, const struct op *op, uint32_t lane,
 /* The mark for bytes that reach the host before any kernel has read them. `written` has the
  * flags of the region that they are copied from. */
 uint32_t origin_of_copy(const struct copy *copy, const uint8_t *written);
-/* Whether a kernel's read gave the mark. Any number is safe, here and below. */
+/* The mark for a read of unwritten memory by a call of cuBLAS. */
+uint32_t origin_of_library_call(struct sim *sim, const char *name, unsigned line,
+                                const struct region *region, uint64_t element);
+/* Whether a kernel's or a library's read gave the mark. Any number is safe, here and below. */
 bool origin_is_read(const struct sim *sim, uint32_t mark);
 /* Whether a use of the value would be reported. */
 bool origin_matters(const struct sim *sim, uint32_t mark);

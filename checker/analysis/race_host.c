@@ -127,6 +127,11 @@ static void report_copy(const struct touch *touch, const struct conflict *confli
                         const struct work *earlier)
 {
     const struct timeline *timeline = &touch->sim->timeline;
+    if (earlier->is_library_call || timeline_latest(timeline)->is_library_call) {
+        report(touch, conflict, conflict->op ? "sim.race.library-kernel" : "sim.race.library-copy",
+               line);
+        return;
+    }
     struct facts *facts =
         report(touch, conflict, conflict->op ? "sim.race.copy-kernel" : "sim.race.copy-copy", line);
     if (facts)
@@ -266,7 +271,9 @@ bool race_host_touch(struct sim *sim, uint64_t address, uint64_t size, bool writ
     if (!touch.region || !find_conflict(&touch, &conflict))
         return false;
     const char *with_kernel = write ? "sim.race.host-writes" : "sim.race.host-reads";
-    report(&touch, &conflict, conflict.op ? with_kernel : "sim.race.host-copy", line);
+    const char *with_copy =
+        conflict.work->is_library_call ? "sim.race.host-library" : "sim.race.host-copy";
+    report(&touch, &conflict, conflict.op ? with_kernel : with_copy, line);
     return true;
 }
 

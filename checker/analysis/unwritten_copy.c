@@ -105,6 +105,29 @@ bool unwritten_copy_to_host(struct sim *sim, struct sim_call call, uint64_t from
     return true;
 }
 
+bool unwritten_copy_to_library(struct sim *sim, const char *name, unsigned line, uint64_t from,
+                               uint64_t count, uint64_t size, uint16_t *marks)
+{
+    const struct region *region = memory_holding(&sim->memory, from, count * size);
+    uint64_t start = region ? from - region->address : 0;
+    uint16_t own = 0;
+    if (!region || !definedness_may_be_unwritten(region, start, count * size))
+        return false;
+    for (uint64_t i = 0; i < count; i++) {
+        uint16_t mark = 0;
+        bool is_unwritten = false;
+        for (uint64_t byte = 0; byte < size && !is_unwritten; byte++)
+            is_unwritten = definedness_is_unwritten(region, start + i * size + byte, &mark);
+        if (is_unwritten && !origin_is_read(sim, mark)) {
+            if (!own)
+                own = (uint16_t)origin_of_library_call(sim, name, line, region, start / size + i);
+            mark = own;
+        }
+        marks[i] = is_unwritten && origin_matters(sim, mark) ? mark & ~ORIGIN_NOT_POISONED : 0;
+    }
+    return true;
+}
+
 void unwritten_copy_from_host(struct sim *sim, uint64_t to, uint64_t size, const uint16_t *marks)
 {
     const struct region *region = memory_holding(&sim->memory, to, size);

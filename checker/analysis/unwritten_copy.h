@@ -16,6 +16,10 @@ void unwritten_copy_compare(struct sim *sim, const struct region *region, uint64
  * every byte is written. */
 bool unwritten_copy_to_host(struct sim *sim, struct sim_call call, uint64_t from, uint64_t size,
                             unsigned char *bytes, uint16_t *marks);
+/* For a library's call, which reads `count` numbers of `size` bytes: fills in a mark for each.
+ * False, with nothing changed, when every byte is written. */
+bool unwritten_copy_to_library(struct sim *sim, const char *name, unsigned line, uint64_t from,
+                               uint64_t count, uint64_t size, uint16_t *marks);
 /* After sim_write: the marks that the bytes had. */
 void unwritten_copy_from_host(struct sim *sim, uint64_t to, uint64_t size, const uint16_t *marks);
 /* The same for bytes that the host took from malloc and never wrote. `line` is the copy's. */

@@ -130,6 +130,7 @@ struct sim_call {
     unsigned line;         /* on the host; 0 when unknown */
     uint64_t copy_bytes;   /* of the whole copy, which may come in pieces */
     uint64_t host_address; /* that sim_read copies to, as the program sees it; 0 when unknown */
+    bool is_library_call;  /* the copy stands for a read or a write by cuBLAS */
 };
 
 /* Shared and local memory start as the poison, so a forgotten write shows in the output.

@@ -13,6 +13,7 @@ struct work {
     unsigned line;
     const struct sim_kernel *kernel; /* NULL for a copy */
     uint32_t grid[3], block[3];
+    bool is_library_call;
     bool is_marker; /* it moves no data, but allocates or frees in the order of its stream */
 };
 

@@ -7,6 +7,7 @@
 #include "checker/base/alloc.h"
 #include "checker/base/clock.h"
 #include "checker/runtime/backlog.h"
+#include "checker/runtime/blas.h"
 #include "checker/runtime/capture.h"
 #include "checker/runtime/copy.h"
 #include "checker/runtime/exit.h"
@@ -32,6 +33,7 @@ struct server {
     struct memory memory;
     struct copier copier;
     struct textures textures;
+    struct blas blas;
     struct kernels kernels;
     struct launcher launcher;
     struct backlog backlog;
@@ -149,6 +151,12 @@ static void dispatch(void *self, struct call *call)
         break;
     case WIRE_TEXTURE_REFUSE:
         texture_refuse(call);
+        break;
+    case WIRE_BLAS:
+        blas_answer(&server->blas, call);
+        break;
+    case WIRE_BLAS_REFUSE:
+        blas_answer_refusal(call);
         break;
     case WIRE_STREAM_CREATE:
         stream_create(&server->streams, call);
@@ -364,6 +372,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
         .copier = {.memory = &server->memory, .streams = &server->streams},
         .launcher = {.kernels = &server->kernels, .streams = &server->streams},
         .textures = {.memory = &server->memory},
+        .blas = {.memory = &server->memory},
         .backlog = {&server->streams, &server->copier, dispatch, .self = server},
         .exit = {.memory = &server->memory},
     };

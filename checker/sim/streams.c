@@ -31,7 +31,8 @@ struct work *streams_submit(struct timeline *timeline, struct sim_call call)
     uint32_t index = index_of(timeline, call.stream);
     struct stream *stream = &timeline->streams[index];
     struct work *work = APPEND(timeline->works, timeline->work_count);
-    *work = (struct work){++timeline->now, index, (uint32_t)stream->work_count, .line = call.line};
+    *work = (struct work){++timeline->now, index, (uint32_t)stream->work_count, .line = call.line,
+                          .is_library_call = call.is_library_call};
     *APPEND(stream->starts, stream->work_count) = work->start;
     timeline_widen(catch_up(timeline, index), index + 1);
     stream->knows.done[index] = (uint32_t)stream->work_count;

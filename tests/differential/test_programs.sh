@@ -8,6 +8,9 @@ PROGRAMS=$ROOT/tests/differential/programs
 
 prints_as_recorded() {
     local name=$1 program=${1%%-*}
+    [[ $program != blas ]] ||
+        "$("$CUTOR" doctor --compiler)" -E "$PROGRAMS/blas.cu" >/dev/null 2>&1 ||
+        skip "this toolkit has no cublas_v2.h"
     if [[ $name == *-* ]]; then
         run "$CUTOR" run "$PROGRAMS/$program.cu" -- "${name#*-}"
     else

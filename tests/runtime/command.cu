@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-extern "C" int cublasCreate_v2(void **handle);
+extern "C" int cublasSsyrk_v2(void *handle);
 
 __global__ void say() { printf("from the kernel\n"); }
 
@@ -38,7 +38,7 @@ int main(int count, char **arguments)
         cudaGraphCreate(&graph, 0); // graph
     }
     if (is("library"))
-        cublasCreate_v2(NULL); // library
+        cublasSsyrk_v2(NULL); // library
     if (is("work"))
         work<<<atoi(arguments[2]), 32>>>(out, 1000000);
     if (is("time")) {

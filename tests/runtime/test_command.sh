@@ -89,7 +89,7 @@ test_a_missing_call_is_unsupported_by_name_when_reached() {
     part -- library
     expect_only unsupported library
     expect_json .verdict error report.json
-    expect_stderr cublasCreate
+    expect_stderr cublasSsyrk
 }
 
 test_a_damaged_list_of_missing_calls_does_no_harm() {

@@ -25,7 +25,7 @@ serve_wheels() {
     need curl unzip python3
     system_has 15.2.0 2.41
     cp -r "$ROOT/scripts" .
-    ln -s "$ROOT/assets" .
+    ln -s "$ROOT/assets" "$ROOT/checker" .
     echo "13.0  0  other-1-py3-none-linux_vax.whl" >scripts/nvcc-wheels.txt
     mkdir -p index two/nvidia/cu13/{include,lib,nvvm}
     toolkit one/nvidia/cu13
@@ -48,6 +48,7 @@ expect_installed() {
     expect_status 0
     expect_equal "$(cd .toolkit && echo *)" "bin include lib lib64 nvvm"
     test -x .toolkit/bin/nvcc
+    test -f .toolkit/include/cublas_v2.h
     cmp .toolkit/nvvm/cicc two/nvidia/cu13/nvvm/cicc
 }
 
@@ -149,7 +150,6 @@ test_doctor_installs_a_compiler_in_the_home() {
 
 test_doctor_installs_one_beside_a_compiler_that_does_not_work() {
     serve_wheels
-    ln -s "$ROOT/checker" .
     doctor_beside 13 --install-compiler
     expect_stdout "export CUTOR_NVCC=$HOME/.local/share/cutor/toolkit/bin/nvcc"
 }

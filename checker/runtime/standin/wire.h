@@ -3,6 +3,7 @@
 #ifndef CUTOR_RUNTIME_STANDIN_WIRE_H
 #define CUTOR_RUNTIME_STANDIN_WIRE_H
 
+#include "checker/runtime/standin/wire_blas.h"
 #include "checker/runtime/standin/wire_texture.h"
 
 #include <stdint.h>
@@ -51,6 +52,8 @@ enum wire_operation {
     WIRE_TEXTURE_CREATE,  /* texture; the handle */
     WIRE_TEXTURE_DESTROY, /* memory */
     WIRE_TEXTURE_REFUSE,  /* texture_refusal */
+    WIRE_BLAS,            /* blas; a result for the host */
+    WIRE_BLAS_REFUSE,     /* blas_refusal; the status */
     WIRE_STREAM_CREATE,   /* order; the handle */
     WIRE_STREAM_DESTROY,  /* order */
     WIRE_STREAM_INFO,     /* order; its flags and priority */
@@ -153,6 +156,8 @@ struct wire_request {
             uint64_t kernel, shared_bytes, stream;
             uint32_t grid[3], block[3];
         } launch;
+        struct wire_blas blas;
+        struct wire_blas_refusal blas_refusal;
         struct wire_texture texture;
         struct wire_texture_refusal texture_refusal;
         struct {

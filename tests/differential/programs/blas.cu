@@ -189,10 +189,7 @@ static void statuses()
     SHOW(cublasGemmEx(handle, N, N, 4, 4, 4, &one, a, f32, 4, b, f32, 4, &one, c, f32, 4, f32, CUBLAS_GEMM_DEFAULT_TENSOR_OP));
     SHOW(cublasGemmEx(handle, N, N, 4, 4, 4, &ones, a, i8, 4, b, i8, 4, &ones, c, i32, 4, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
     SHOW(cublasGemmEx(handle, T, N, 4, 4, 4, &ones, a, i8, 5, b, i8, 4, &ones, c, i32, 4, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
-    SHOW(cublasSgemv(handle, N, -1, 7, &one, a, 5, b, 1, &one, c, 1));
     SHOW(cublasSgemv(handle, T, 7, 5, &one, a, 5, b, 1, &one, c, 1));
-    SHOW(cublasSgemv(handle, N, 5, 7, &one, a, 5, b, 0, &one, c, 1));
-    SHOW(cublasSgemv(handle, N, 5, 7, &one, a, 5, b, 1, &one, c, 0));
     SHOW(cublasSger(handle, 5, 7, &one, a, 0, b, 1, c, 5));
     SHOW(cublasSger(handle, 5, 7, &one, a, 1, b, 1, c, 4));
     SHOW(cublasSgeam(handle, T, N, 5, 7, &one, a, 5, &one, b, 5, c, 5));

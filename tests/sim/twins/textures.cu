@@ -153,3 +153,21 @@ SCENARIO(surface_written_by_all)
 {
     paint_one<<<1, 8>>>(surface_of(plane(0)));
 }
+
+SCENARIO(array_copy_too_wide)
+{
+    float rows[4][32] = {};
+    cudaArray_t array = plane(0).res.array.array;
+    cudaMemcpy2DToArray(array, 0, 0, rows, 128, FIXED ? 32 : 128, 4, cudaMemcpyHostToDevice); // array_copy_too_wide: api-error
+}
+
+SCENARIO(texture_filters_integers)
+{
+    cudaResourceDesc resource = {cudaResourceTypePitch2D};
+    cudaTextureDesc how = {};
+    cudaTextureObject_t texture;
+    resource.res.pitch2D = {zeros<char>(64), cudaCreateChannelDesc<unsigned char>(), 32, 2, 32};
+    how.filterMode = cudaFilterModeLinear;
+    how.readMode = FIXED ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+    cudaCreateTextureObject(&texture, &resource, &how, nullptr); // texture_filters_integers: api-error
+}
