@@ -79,8 +79,9 @@ void special_units_report(const struct fault *fault)
     case FAULT_BAD_TEXTURE:
         report_bad_texture(fault);
         break;
-    case FAULT_TEXTURE_IS_LINEAR:
-        report(fault, FINDING_UNDEFINED_BEHAVIOR, SEVERITY_ERROR, "sim.texture.linear");
+    case FAULT_TEXTURE_RESOURCE:
+        report(fault, FINDING_UNDEFINED_BEHAVIOR, SEVERITY_ERROR,
+               number ? "sim.texture.not-linear" : "sim.texture.linear");
         break;
     case FAULT_TEXEL_TYPE:
         report_texel_type(fault);

@@ -75,8 +75,8 @@ enum fault_kind {
     FAULT_TILE_STRIDE,     /* `number` is the stride */
     FAULT_TILE_MISALIGNED, /* `number` is the address */
     FAULT_ROW_NOT_SHARED,
-    FAULT_BAD_TEXTURE, /* `number` is the handle */
-    FAULT_TEXTURE_IS_LINEAR,
+    FAULT_BAD_TEXTURE,        /* `number` is the handle */
+    FAULT_TEXTURE_RESOURCE,   /* `number` is 1 for tex1Dfetch, which alone reads linear memory */
     FAULT_TEXEL_TYPE,         /* `number` is the format */
     FAULT_SURFACE_MISALIGNED, /* `number` is x */
     FAULT_OUTSIDE_SURFACE,    /* `number` is the coordinate, with its axis above 32 bits */

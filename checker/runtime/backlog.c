@@ -89,6 +89,8 @@ static bool can_return_at_once(struct backlog *backlog, struct call *call)
         return copy_is_only_queued(backlog->copier, call);
     case WIRE_FREE:
         return call->request->flags & WIRE_ASYNC;
+    case WIRE_BLAS:
+        return !(call->request->blas.flags & WIRE_RESULT_TO_HOST);
     case WIRE_LAUNCH:
     case WIRE_STREAM_WAIT:
     case WIRE_STREAM_DESTROY:

@@ -215,7 +215,8 @@ void blas_answer(struct blas *blas, struct call *call)
         call_reject(call);
         return;
     }
-    if (!stream_enqueue(blas->memory->streams, call, given->stream, &job.work.queued))
+    if (!stream_enqueue(blas->memory->streams, call, given->stream, &job.work.queued) ||
+        call_is_captured(call))
         return;
     job.work.queued.is_library_call = true;
     if (given->routine >= WIRE_DOT)

@@ -197,7 +197,8 @@ static bool admit_inside(struct captures *captures, struct call *call, struct ca
 {
     const struct wire_request *request = call->request;
     bool is_edge = !(request->flags & WIRE_EXTERNAL);
-    if (request->operation == WIRE_STREAM_SYNC)
+    if (request->operation == WIRE_STREAM_SYNC ||
+        (request->operation == WIRE_BLAS && request->blas.flags & WIRE_RESULT_TO_HOST))
         return spoil(capture, call, CUDA_CAPTURE_UNSUPPORTED, "runtime.capture.wait");
     if (request->operation == WIRE_GRAPH_LAUNCH || request->flags & WIRE_CALLBACK)
         return spoil(capture, call, CUDA_CAPTURE_UNSUPPORTED, "runtime.capture.no-node");

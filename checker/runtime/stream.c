@@ -62,6 +62,9 @@ bool stream_named_by(const struct wire_request *request, uint64_t *handle)
     case WIRE_FILL:
         *handle = request->copy.stream;
         return true;
+    case WIRE_BLAS:
+        *handle = request->blas.stream;
+        return true;
     case WIRE_LAUNCH:
         *handle = request->launch.stream;
         return true;

@@ -57,7 +57,7 @@ static enum sim_status status_of(const struct fault *fault)
     case FAULT_PAST_STACK_LIMIT:
     case FAULT_OUTSIDE_MASK:
     case FAULT_MISSING_LANES:
-    case FAULT_TEXTURE_IS_LINEAR:
+    case FAULT_TEXTURE_RESOURCE:
     case FAULT_TEXEL_TYPE:
         return SIM_OK;
     case FAULT_ENDLESS_LOOP:

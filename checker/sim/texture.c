@@ -62,8 +62,8 @@ static enum address_mode mode_of(const struct texture *texture, unsigned axis)
     return texture->has_normalized_coordinates ? texture->modes[axis] : ADDRESS_CLAMP;
 }
 
-/* In texels. A normalized coordinate is rounded down to 21 bits behind the point, or to more in a
- * texture so large that it needs them for the weights. */
+/* In texels. A normalized coordinate is rounded down to 21 bits behind the point, and to one or two
+ * more in a large texture. */
 static double position(const struct fetch *fetch, unsigned axis)
 {
     uint32_t bits = coordinate(fetch, axis), size = fetch->texture.size[axis];
@@ -78,9 +78,7 @@ static double position(const struct fetch *fetch, unsigned axis)
         place = repeats ? 0 : copysign(0x1p30, place);
     if (!fetch->texture.has_normalized_coordinates)
         return place;
-    double steps = 1 << NORMALIZED_BITS;
-    while (steps < (double)size * ONE)
-        steps *= 2;
+    double steps = 1 << (NORMALIZED_BITS + (size > 1 << 13) + (size > 1 << 16));
     place = floor(place * steps) / steps;
     return (repeats ? place - 2 * floor(place / 2) : fmin(fmax(place, -2), 2)) * size;
 }
@@ -182,8 +180,10 @@ static void check_use(const struct fetch *fetch)
 {
     union texel_format format = fetch->texture.format;
     bool has_floats = format.kind == TEXEL_FLOAT || format.normalizes;
-    if (fetch->texture.is_linear && !fetch->mode.has_integer_coordinates)
-        fail(fetch, FAULT_TEXTURE_IS_LINEAR, 0);
+    bool is_by_index = fetch->mode.has_integer_coordinates && fetch->mode.dimensions == 1 &&
+                       !fetch->mode.is_layered;
+    if (is_by_index != (fetch->texture.is_linear != 0))
+        fail(fetch, FAULT_TEXTURE_RESOURCE, is_by_index);
     else if (has_floats != fetch->mode.gives_floats)
         fail(fetch, FAULT_TEXEL_TYPE, format.bits);
 }

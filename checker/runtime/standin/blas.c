@@ -113,6 +113,16 @@ struct wire_matrix blas_matrix(struct blas_call *call, char name, const void *po
                                 .type = call->input_type, .name = name};
 }
 
+cudaError_t standin_send_blas(const struct wire_request *request, struct wire_reply *reply)
+{
+    standin_lock();
+    standin_mirror_registered(false);
+    cudaError_t error = standin_submit(request, NULL, 0, reply);
+    standin_mirror_registered(true);
+    standin_unlock();
+    return error;
+}
+
 cublasStatus_t blas_run(struct blas_call *call, void *result)
 {
     if (call->status)
@@ -123,12 +133,7 @@ cublasStatus_t blas_run(struct blas_call *call, void *result)
     request.blas = call->job;
     request.blas.stream = standin_stream(call->handle->stream);
     request.blas.flags |= waits ? WIRE_RESULT_TO_HOST : 0;
-    standin_lock();
-    standin_mirror_registered(false);
-    cudaError_t error = standin_ask(&request, &reply);
-    standin_mirror_registered(true);
-    standin_unlock();
-    if (error)
+    if (standin_send_blas(&request, &reply))
         return CUBLAS_STATUS_EXECUTION_FAILED;
     if (waits)
         marks_move(result, &reply.value[0], size_of(call->job.c.type));

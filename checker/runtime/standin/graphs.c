@@ -254,6 +254,9 @@ static cudaError_t send_step(struct graph *graph, const struct step *step, uint6
     case WIRE_FILL:
         move_to(graph, stream, &request.copy.stream);
         return standin_send_fill(&request);
+    case WIRE_BLAS:
+        move_to(graph, stream, &request.blas.stream);
+        return standin_send_blas(&request, &(struct wire_reply){0});
     case WIRE_HOST_FUNCTION:
         move_to(graph, stream, &request.order.stream);
         return standin_send_host_function(&request, step->data);

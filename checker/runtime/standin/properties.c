@@ -49,6 +49,15 @@ static int attribute(enum cudaDeviceAttr which)
     case cudaDevAttrSurfaceAlignment:
     case cudaDevAttrGlobalMemoryBusWidth:
         return 512;
+    case cudaDevAttrMaxTexture1DWidth:
+    case cudaDevAttrMaxTexture2DWidth:
+        return 131072;
+    case cudaDevAttrMaxTexture2DHeight:
+        return 65536;
+    case cudaDevAttrMaxTexture3DWidth:
+    case cudaDevAttrMaxTexture3DHeight:
+    case cudaDevAttrMaxTexture3DDepth:
+        return 16384;
     case cudaDevAttrL2CacheSize:
         return 4 << 20;
     case cudaDevAttrMaxPersistingL2CacheSize:
@@ -125,6 +134,12 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .memPitch = attribute(cudaDevAttrMaxPitch),
         .textureAlignment = attribute(cudaDevAttrTextureAlignment),
         .texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment),
+        .maxTexture1D = attribute(cudaDevAttrMaxTexture1DWidth),
+        .maxTexture2D = {attribute(cudaDevAttrMaxTexture2DWidth),
+                         attribute(cudaDevAttrMaxTexture2DHeight)},
+        .maxTexture3D = {attribute(cudaDevAttrMaxTexture3DWidth),
+                         attribute(cudaDevAttrMaxTexture3DHeight),
+                         attribute(cudaDevAttrMaxTexture3DDepth)},
         .surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment),
         .memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth),
         .l2CacheSize = attribute(cudaDevAttrL2CacheSize),

@@ -158,6 +158,10 @@ cudaError_t standin_copy_rows(const char *call, void *to, size_t to_pitch, const
 cudaError_t standin_send_copy(const struct wire_request *request);
 cudaError_t standin_send_fill(const struct wire_request *request);
 
+/* blas.c */
+
+cudaError_t standin_send_blas(const struct wire_request *request, struct wire_reply *reply);
+
 /* streams.c */
 
 uint64_t standin_stream(cudaStream_t stream);

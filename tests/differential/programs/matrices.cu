@@ -206,6 +206,18 @@ static void showInstruction(void kernel(int, const T *, const T *, const T *, T 
     d.report();
 }
 
+__global__ void multiplyNibbles(int, const uint4 *as, const uint4 *bs, const uint4 *cs, uint4 *ds)
+{
+    fragment<matrix_a, 8, 8, 32, experimental::precision::s4, row_major> a;
+    fragment<matrix_b, 8, 8, 32, experimental::precision::s4, col_major> b;
+    fragment<accumulator, 8, 8, 32, int> c;
+    load_matrix_sync(a, as + blockIdx.x * 32, 64);
+    load_matrix_sync(b, bs + blockIdx.x * 32, 32);
+    load_matrix_sync(c, reinterpret_cast<const int *>(cs + blockIdx.x * 32), 8, mem_row_major);
+    mma_sync(c, a, b, c);
+    store_matrix_sync(reinterpret_cast<int *>(ds + blockIdx.x * 32), c, 12, mem_col_major);
+}
+
 __global__ void moveMatrices(const unsigned *in, uint4 *out)
 {
     __shared__ __align__(16) unsigned rows[32][4];
@@ -238,6 +250,7 @@ int main()
     showInstruction(multiplyRegisters, number, spelling, factor, sum);
     FORMS(SHOW)
     showInstruction(multiplyDoubles, 0, "m8n8k4.row.col.f64.f64.f64.f64", f64, f64);
+    showInstruction(multiplyNibbles, 0, "m8n8k32.s4 as wmma", s4, s32);
 
     begin("ldmatrix and movmatrix");
     Buffer in(WARPS * 16), out(6 * 32 * 16);

@@ -234,6 +234,8 @@ int main(int argc, char **argv)
                 show({ARRAY_1D, one, 10007, 1, 1, RAMP, mode, normalized, filters});
                 show({ARRAY_1D, one, 1000, 1, 1, RAMP, mode, normalized, filters});
             }
+    for (int width : {8192, 8193, 16384, 30011, 65537, 131071})
+        show({ARRAY_1D, one, width, 1, 1, RAMP, 0, true, true});
     show({ARRAY_2D, four, 2, 2, 1, CORNERS, 1, false, true});
     show({ARRAY_3D, four, 2, 2, 2, CORNERS, 1, false, true});
     show({ARRAY_3D, four, 2, 2, 2, FAR_CORNERS, 1, false, true});

@@ -156,7 +156,8 @@ SCENARIO(pinned_result_without_waiting)
     EXPECT(*x == 2);
 }
 
-// The sum runs in the order of k with fused multiply-adds, as a first kernel's does.
+// Our sum runs in the order of k with fused multiply-adds, as a first kernel's does. The real library
+// promises no order.
 SCENARIO(product_agrees_with_a_plain_loop)
 {
     enum { ROWS = 70, DEPTH = 200 };
@@ -173,4 +174,26 @@ SCENARIO(product_agrees_with_a_plain_loop)
             sum = fmaf(a[k][row], x[k], sum);
         EXPECT(fetch(y + row) == sum);
     }
+}
+
+// A graph keeps the scalars that the call was given. A result for the host would need a wait.
+SCENARIO(result_for_the_host_in_a_graph)
+{
+    cublasHandle_t handle = new_handle();
+    cudaStream_t stream = independent_stream();
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    float *x = twos(4), *on_device = unwritten<float>(1), factor = 3, on_host;
+    cublasSetStream(handle, stream);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal); // result_for_the_host_in_a_graph: api-error
+    cublasSscal(handle, 4, &factor, x, 1);
+    cublasSetPointerMode(handle, FIXED ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
+    cublasSasum(handle, 4, x, 1, FIXED ? on_device : &on_host); // result_for_the_host_in_a_graph: api-error
+    factor = 0;
+    if (cudaStreamEndCapture(stream, &graph) != cudaSuccess)
+        return;
+    cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphLaunch(executable, 0);
+    cudaGraphLaunch(executable, 0);
+    EXPECT(fetch(on_device) == 72);
 }

@@ -87,6 +87,16 @@ SCENARIO(coordinates_in_linear_memory)
     look_by_place<<<1, 32>>>(over(zeros<float>(32), 32), unwritten<float>(32));
 }
 
+__global__ void look_by_index(cudaTextureObject_t image, float *out)
+{
+    *out = FIXED ? tex2D<float>(image, 3.5f, 0.5f) : tex1Dfetch<float>(image, 3); // index_in_an_array: undefined-behavior
+}
+
+SCENARIO(index_in_an_array)
+{
+    look_by_index<<<1, 1>>>(filtered(plane(4)), unwritten<float>(1));
+}
+
 __global__ void look_for_floats(cudaTextureObject_t table, float *out)
 {
     out[threadIdx.x] = tex1Dfetch<float>(table, threadIdx.x); // bytes_fetched_as_floats: undefined-behavior
