@@ -16,7 +16,7 @@ extern const char launcher_cutor[], launcher_cutor_missing[];
 bool launcher_has_run;
 
 /* This comes before the stand-in's constructor. The C library gives it the arguments of main. */
-__attribute__((constructor(100))) static void launch(int count, char **arguments)
+__attribute__((constructor(101))) static void launch(int count, char **arguments)
 {
     if (launcher_has_run)
         return;

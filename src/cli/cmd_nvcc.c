@@ -82,7 +82,7 @@ static int run(const struct invocation *invocation)
     struct toolchain *toolchain = toolchain_find(&problem);
     if (toolchain && !toolchain->host_compiler)
         problem = message("toolchain.no-host-compiler", NULL);
-    int status = problem ? cli_fail(problem) : build(toolchain, &line, words);
+    int status = toolchain && !problem ? build(toolchain, &line, words) : cli_fail(problem);
     toolchain_free(toolchain);
     command_line_done(&line);
     return status;

@@ -29,7 +29,7 @@ static bool read_runtime(const struct toolchain *toolchain, struct elf_file *run
     char *standin = host_program_standin(toolchain, NULL, error);
     struct support_request request = {.toolchain = toolchain,
                                       .sources = WORDS(launcher, standin),
-                                      .options = WORDS("-g0", "-w", "-I", data)};
+                                      .options = WORDS("-g0", "-I", data)};
     char *both = standin ? build_support(&request, error) : NULL;
     *runtime = (struct elf_file){0};
     if (both && !elf_file_read(runtime, both))

@@ -49,8 +49,9 @@ static int find_program(struct dl_phdr_info *object, size_t size, void *unused)
 }
 
 /* Runs before the program's own constructors, which may already call CUDA. A program from
- * `cutor nvcc` has a copy of this in each object, and only the first does anything. */
-__attribute__((constructor(101))) static void connect_to_server(void)
+ * `cutor nvcc` has a copy of this in each object, and only the first does anything. The launcher
+ * of such a program comes earlier still, with priority 101. */
+__attribute__((constructor(102))) static void connect_to_server(void)
 {
     if (standin_shared)
         return;
