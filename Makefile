@@ -162,8 +162,8 @@ $(BUILD)/%.o: %.c
 
 # Loops over a warp's lanes become straight vector code only with these.
 VECTOR_CFLAGS := -ftree-vectorize -funroll-loops -fno-math-errno -fno-trapping-math
-VECTOR_OBJECTS := alu/% sim/access sim/block sim/local sim/locate sim/warp \
-	analysis/banks analysis/costs analysis/shadow analysis/spread analysis/undefined
+VECTOR_OBJECTS := alu/% sim/access sim/block sim/collective sim/local sim/locate sim/warp \
+	analysis/banks analysis/costs analysis/bitmap analysis/shadow analysis/spread analysis/undefined
 $(VECTOR_OBJECTS:%=$(BUILD)/checker/%.o): ALL_CFLAGS += $(VECTOR_CFLAGS)
 
 print-flags:

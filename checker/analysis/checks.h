@@ -19,6 +19,7 @@
     row(CHECK_HANG, hang_observer)                                                                 \
     row(CHECK_DIVERGENCE, divergence_observer)                                                     \
     row(CHECK_GUARDS, guards_observer)                                                             \
+    row(CHECK_FOOTPRINT, footprint_observer)                                                       \
     row(CHECK_RACE, race_observer)                                                                 \
     row(CHECK_ORDER, order_observer)                                                               \
     row(CHECK_LOST_SWAPS, lost_swaps_observer)                                                     \

@@ -10,11 +10,18 @@
 
 enum { MAX_LINE = 1 << 20, SECTOR_BYTES = 32, WORD_BYTES = 4 };
 
+/* Repeats of a load of words from shared memory all cost the same, so they are counted later. */
+struct access_costs {
+    struct line_cost *line;     /* NULL until it has run */
+    struct known_banks skipped; /* what each repeat costs; 0 while all are heard */
+    uint64_t counted;           /* executions */
+};
+
 /* The notes on a launch. */
 struct line_costs {
     struct line_cost **by_line;
     size_t count;
-    struct line_cost **by_access; /* the same, by the `number` of an access that has run */
+    struct access_costs *by_access; /* by `number` */
 };
 
 /* How often each lane did something: `together` for the whole warp, and `apart` on top of that. */
@@ -24,8 +31,8 @@ struct lane_tally {
 
 /* The notes on a warp. */
 struct warp_costs {
-    struct lane_tally loads, stores;
     uint32_t worked; /* lanes that touched global memory */
+    struct lane_tally loads, stores;
 };
 
 /* Line 0 collects what happens outside the file under test. */
@@ -104,28 +111,41 @@ __attribute__((noinline)) static void keep_as_worst(const struct warp_access *ac
     line->worst = (struct bank_sample){access->lanes, access->width, cost.wavefronts, cost.ideal,
                                        .warp = access->warp->index};
     offsets_in_shared(access, line->worst.offset);
+    line->worst_block = access->warp->block->number;
 }
 
-static inline void count_shared(const struct warp_access *access, struct line_cost *line)
+static void count_skipped(struct access_costs *own, uint64_t executions)
 {
+    uint64_t skipped = executions - own->counted;
+    own->line->costs.shared_wavefronts += skipped * own->skipped.wavefronts;
+    own->line->costs.bank_conflicts += skipped * (own->skipped.wavefronts - own->skipped.ideal);
+    own->skipped = (struct known_banks){0};
+}
+
+static inline void count_shared(const struct warp_access *access, struct access_costs *own)
+{
+    struct line_cost *line = own->line;
     struct known_banks cost = banks_of(access);
     uint32_t conflicts = (uint32_t)cost.wavefronts - cost.ideal;
     line->costs.shared_wavefronts += cost.wavefronts;
     line->costs.bank_conflicts += conflicts;
     if (!line->worst.lanes || conflicts > line->worst.wavefronts - line->worst.ideal)
         keep_as_worst(access, line, cost);
+    if (access->op->kind == OP_LOAD && access->width >= WORD_BYTES) {
+        own->skipped = cost;
+        own->counted = access_habit(access)->executions;
+        access_skip_repeats(access, CHECK_COSTS);
+    }
 }
 
-static inline void tally_lanes(struct lane_tally *tally, uint32_t lanes, uint64_t *busiest)
+static inline void tally_lanes(struct lane_tally *tally, uint32_t lanes)
 {
     if (lanes == ALL_LANES) {
         tally->together++;
-    } else {
-        for (; lanes; lanes &= lanes - 1)
-            tally->most_apart += tally->apart[__builtin_ctz(lanes)]++ == tally->most_apart;
+        return;
     }
-    uint64_t most = (uint64_t)tally->together + tally->most_apart;
-    *busiest = most > *busiest ? most : *busiest;
+    for (; lanes; lanes &= lanes - 1)
+        tally->most_apart += tally->apart[__builtin_ctz(lanes)]++ == tally->most_apart;
 }
 
 __attribute__((noinline)) static uint32_t work_out_sectors(const struct warp_access *access)
@@ -156,15 +176,12 @@ static inline uint32_t threads_in(uint32_t lanes)
 
 static inline void count_global(const struct warp_access *access, struct costs *costs)
 {
-    struct warp *warp = access->warp;
-    struct warp_costs *own = warp->notes[CHECK_COSTS];
+    struct warp_costs *own = access->warp->notes[CHECK_COSTS];
     costs->global_sectors += sectors_of(access);
     if (access->op->kind == OP_LOAD) {
         costs->global_loads += threads_in(access->lanes);
-        tally_lanes(&own->loads, access->lanes, &warp->run->record->thread_loads);
+        tally_lanes(&own->loads, access->lanes);
     }
-    if (access->lanes & ~own->worked)
-        warp->run->record->working_threads += threads_in(access->lanes & ~own->worked);
     own->worked |= access->lanes;
 }
 
@@ -178,45 +195,84 @@ __attribute__((noinline)) static void count_atomic(const struct warp_access *acc
         threads - (access->pattern ? access->pattern->distinct : distinct_offsets(access->offsets));
 }
 
-static void count_access(const struct warp_access *access)
+__attribute__((noinline)) static void count_access(const struct warp_access *access,
+                                                   struct access_costs *own)
 {
     const struct op *op = access->op;
-    struct run *run = access->warp->run;
+    if (own->skipped.wavefronts)
+        count_skipped(own, access_habit(access)->executions - 1);
     if (!region_is_writable(access->region)) {
         access_ignore(access, CHECK_COSTS);
         return;
     }
-    struct line_cost **line =
-        &((struct line_costs *)run->notes[CHECK_COSTS])->by_access[op->number];
-    if (!*line)
-        *line = line_of(run, op);
+    if (!own->line)
+        own->line = line_of(access->warp->run, op);
     if (access->region->space == SPACE_SHARED)
-        count_shared(access, *line);
+        count_shared(access, own);
     else
-        count_global(access, &(*line)->costs);
-    struct warp_costs *own = access->warp->notes[CHECK_COSTS];
+        count_global(access, &own->line->costs);
+    struct warp_costs *warp = access->warp->notes[CHECK_COSTS];
     if (op->kind == OP_STORE)
-        tally_lanes(&own->stores, access->lanes, &run->record->thread_stores);
+        tally_lanes(&warp->stores, access->lanes);
     else if (op->kind == OP_ATOMIC)
-        count_atomic(access, &(*line)->costs);
+        count_atomic(access, &own->line->costs);
+}
+
+/* Most accesses that are heard are a whole warp's loads from global memory, in a known pattern. */
+static void on_access(const struct warp_access *access)
+{
+    const struct line_costs *lines = access->warp->run->notes[CHECK_COSTS];
+    struct access_costs *own = &lines->by_access[access->op->number];
+    const struct region *region = access->region;
+    uint32_t place = (region->address + access->lowest) % SECTOR_BYTES;
+    uint32_t sectors = access->pattern ? access->pattern->sectors[place] : 0;
+    if (!sectors || region->space != SPACE_GLOBAL || access->lanes != ALL_LANES ||
+        access->op->kind != OP_LOAD || !own->line || own->skipped.wavefronts) {
+        count_access(access, own);
+        return;
+    }
+    struct warp_costs *warp = access->warp->notes[CHECK_COSTS];
+    own->line->costs.global_sectors += sectors;
+    own->line->costs.global_loads += 32;
+    warp->loads.together++;
+    warp->worked = ALL_LANES;
 }
 
 static void begin_launch(struct run *run)
 {
     struct line_costs *lines = run->notes[CHECK_COSTS];
-    lines->by_access = xcalloc(run->program->access_count, sizeof(struct line_cost *));
+    lines->by_access = xcalloc(run->program->access_count, sizeof *lines->by_access);
 }
 
-static void start_block(struct block *block)
+static inline void close_tally(struct lane_tally *tally, uint64_t *busiest)
 {
-    for (uint32_t i = 0; i < block->run->warps; i++)
-        memset(block->warps[i].notes[CHECK_COSTS], 0, sizeof(struct warp_costs));
+    uint64_t most = (uint64_t)tally->together + tally->most_apart;
+    *busiest = most > *busiest ? most : *busiest;
+    if (tally->most_apart)
+        memset(tally->apart, 0, sizeof tally->apart);
+    tally->together = tally->most_apart = 0;
+}
+
+/* Also for a block that a fault has interrupted. */
+static void end_block(struct block *block)
+{
+    struct launch_record *record = block->run->record;
+    for (uint32_t i = 0; i < block->run->warps; i++) {
+        struct warp_costs *own = block->warps[i].notes[CHECK_COSTS];
+        record->working_threads += threads_in(own->worked);
+        own->worked = 0;
+        close_tally(&own->loads, &record->thread_loads);
+        close_tally(&own->stores, &record->thread_stores);
+    }
 }
 
 static void add_up(struct run *run)
 {
     struct line_costs *lines = run->notes[CHECK_COSTS];
     struct launch_record *record = run->record;
+    for (size_t i = 0; i < run->program->access_count; i++)
+        if (lines->by_access[i].skipped.wavefronts)
+            count_skipped(&lines->by_access[i], run->habits[i].executions);
     for (size_t line = 0; line < lines->count; line++) {
         if (!lines->by_line[line])
             continue;
@@ -232,7 +288,8 @@ static void add_up(struct run *run)
 const struct observer costs_observer = {
     .notes = {.launch = sizeof(struct line_costs), .warp = sizeof(struct warp_costs)},
     .on = {.launch_begin = begin_launch,
-           .block_begin = start_block,
-           .access = count_access,
+           .block_end = end_block,
+           .block_free = end_block,
+           .access = on_access,
            .launch_end = add_up},
 };

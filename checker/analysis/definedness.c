@@ -17,7 +17,7 @@
 /* Variables and mapped memory count as written from the start. */
 void definedness_begin(struct region *region)
 {
-    if (region->memory == SIM_MEMORY_DEVICE && !region->is_reserved)
+    if (region->memory == SIM_MEMORY_DEVICE && !region->is_reserved && !region->original)
         definedness_of(region)->written = memory_pages_new(region->size);
 }
 
@@ -48,6 +48,8 @@ bool definedness_is_unwritten(const struct region *region, uint64_t offset, uint
 bool definedness_may_be_unwritten(const struct region *region, uint64_t offset, uint64_t size)
 {
     const struct definedness *notes = definedness_of(region);
+    if (notes->written && offset + size <= notes->written_up_to)
+        return false;
     return notes->written ? memchr(notes->written + offset, 0, size) != NULL
                           : definedness_is_shared(notes);
 }

@@ -130,6 +130,11 @@ struct finding *describe_finding(struct run *run, enum finding_kind kind, enum s
                                  const char *code, const struct op *op, unsigned other_line,
                                  uint64_t count)
 {
+    /* The model of the source is for one thread only, and the launch will run again anyway. */
+    if (run->sim->is_helper) {
+        run_needs_order(run);
+        return NULL;
+    }
     const struct site *site = run_site(run, op);
     struct finding *finding = finding_add(&run->sim->findings, kind, severity, code, site->file,
                                           describe_line(run_work(run), site), other_line, count);

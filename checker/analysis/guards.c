@@ -178,6 +178,35 @@ static void begin_launch(struct run *run)
     launch->held = xcalloc(run->program->guard_count, sizeof *launch->held);
 }
 
+/* A part leaves its evidence in the notes on its card, under the addresses of the links. */
+static void hand_over(struct run *run, const struct guard *guard, const struct op *load)
+{
+    const struct launch_guards *launch = run->notes[CHECK_GUARDS];
+    struct table *notes = run->sim->notes[CHECK_GUARDS];
+    *table_slot(notes, (uintptr_t)guard) = (uint64_t)(load - run->program->ops) + 1;
+    for (uint32_t at = guard->first_link; at < guard->first_link + guard->link_count; at++)
+        *table_slot(notes, (uintptr_t)&run->program->links[at]) = launch->evidence[at];
+}
+
+static void join_parts(const struct launch_parts *parts)
+{
+    const struct program *program = parts->launch->program;
+    struct launch_guards *launch = parts->launch->notes[CHECK_GUARDS];
+    for (size_t i = 0; i < parts->count; i++) {
+        const struct table *notes = parts->runs[i]->sim->notes[CHECK_GUARDS];
+        for (size_t guard = 0; guard < program->guard_count; guard++) {
+            uint64_t load = table_get(notes, (uintptr_t)&program->guards[guard]);
+            if (load)
+                launch->held[guard].load = &program->ops[load - 1];
+        }
+        for (size_t at = 0; at < program->link_count; at++) {
+            uint8_t evidence = (uint8_t)table_get(notes, (uintptr_t)&program->links[at]);
+            if (evidence > launch->evidence[at])
+                launch->evidence[at] = evidence;
+        }
+    }
+}
+
 static void end_launch(struct run *run)
 {
     struct launch_guards *launch = run->notes[CHECK_GUARDS];
@@ -185,6 +214,8 @@ static void end_launch(struct run *run)
         struct held_races *held = &launch->held[i];
         if (!held->load)
             continue;
+        if (run->sim->part)
+            hand_over(run, &run->program->guards[i], held->load);
         bool is_refuted = !is_guard(run, &run->program->guards[i]);
         *table_slot(run->sim->notes[CHECK_GUARDS], (uintptr_t)held->load) = is_refuted;
         if (is_refuted) {
@@ -221,7 +252,9 @@ const struct observer guards_observer = {
     .on = {.sim_end = end_sim,
            .launch_begin = begin_launch,
            .launch_end = end_launch,
+           .parts_join = join_parts,
            .block_begin = forget_tags,
            .block_free = forget_tags,
            .access = on_access},
+    .accepts_parts = observers_accept_any,
 };

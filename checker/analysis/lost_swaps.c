@@ -29,6 +29,11 @@ static void report(const struct warp_access *access, uint32_t lane)
 static void on_access(const struct warp_access *access)
 {
     uint32_t swapped = 0;
+    /* In a part of a launch, the atomics of earlier blocks may not have been executed yet. */
+    if (access->region->original) {
+        run_needs_order(access->warp->run);
+        return;
+    }
     EACH_LANE (lane, access->lanes) {
         if (order_fails_to_swap(access, lane, swapped))
             report(access, lane);

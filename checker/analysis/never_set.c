@@ -7,13 +7,45 @@
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 #include "checker/analysis/place.h"
+#include "checker/base/alloc.h"
 
 #include <string.h>
+
+/* A part of a launch may be undone, so it clears a copy of the flags, in its notes. */
+static uint8_t **copy_of_flags(const struct region *region)
+{
+    return region->notes[CHECK_NEVER_SET];
+}
+
+static uint8_t *flags_to_clear(const struct region *region)
+{
+    if (region->original && !*copy_of_flags(region))
+        *copy_of_flags(region) =
+            memcpy(xmalloc(region->unset_count), region->unset, region->unset_count);
+    return region->original ? *copy_of_flags(region) : region->unset;
+}
+
+static void join_parts(const struct launch_parts *parts)
+{
+    for (size_t number = 0; number < parts->region_count; number++) {
+        const struct region *region = parts->regions[number];
+        for (size_t part = 0; part < parts->count; part++) {
+            const uint8_t *flags = *copy_of_flags(parts_region(parts, part, number));
+            for (uint32_t i = 0; flags && i < region->unset_count; i++)
+                region->unset[i] &= flags[i];
+        }
+    }
+}
+
+static void end_region(struct region *region)
+{
+    free(*copy_of_flags(region));
+}
 
 static void clear_flags(const struct region *region, uint64_t offset, uint64_t size)
 {
     if (offset < region->unset_count)
-        memset(region->unset + offset, 0,
+        memset(flags_to_clear(region) + offset, 0,
                size < region->unset_count - offset ? size : region->unset_count - offset);
 }
 
@@ -48,7 +80,9 @@ static void check_update(const struct warp_access *access)
         if (offset + access->width > region->unset_count ||
             !memchr(region->unset + offset, 1, access->width))
             continue;
-        if (!has_unseen_stores(region))
+        if (region->original)
+            run_needs_order(access->warp->run);
+        else if (!has_unseen_stores(region))
             report(access, lane);
         access_ignore(access, CHECK_NEVER_SET);
         return;
@@ -77,4 +111,11 @@ static void on_copy(const struct copy *copy)
         clear_flags(copy->to, copy->to_offset, copy->size);
 }
 
-const struct observer never_set_observer = {.on = {.copy = on_copy, .access = on_access}};
+const struct observer never_set_observer = {
+    .notes.region = sizeof(uint8_t *),
+    .on = {.region_end = end_region,
+           .copy = on_copy,
+           .access = on_access,
+           .parts_join = join_parts},
+    .accepts_parts = observers_accept_any,
+};

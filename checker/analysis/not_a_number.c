@@ -59,15 +59,27 @@ VECTORISED static bool has_single_nan(const uint32_t *values)
     return is_nan(SINGLE, (uint32_t)highest);
 }
 
+VECTORISED static bool has_double_nan(const uint64_t *values)
+{
+    uint64_t past_infinity = 0;
+    for (uint32_t lane = 0; lane < 32; lane++)
+        past_infinity |= 0x7FF0000000000000 - (values[lane] & INT64_MAX);
+    return past_infinity >> 63;
+}
+
 /* An unwritten value is any bits, and has a check of its own. */
 static void look_at_store(const struct warp_access *access)
 {
     const struct op *op = access->op;
     struct nan_launch *launch = access->warp->run->notes[CHECK_NOT_A_NUMBER];
-    if (access->region->space != SPACE_GLOBAL || access->warp->run->sim->is_replay)
+    if (access->region->space != SPACE_GLOBAL || access->warp->run->sim->is_replay) {
+        access_ignore(access, CHECK_NOT_A_NUMBER);
         return;
+    }
     for (unsigned i = 1; i <= op->elements; i++) {
         if (op->width == 4 && !has_single_nan(warp_narrow(access->warp, op->sources[i])))
+            continue;
+        if (op->width == 8 && !has_double_nan(warp_wide(access->warp, op->sources[i])))
             continue;
         EACH_LANE (lane, access->lanes & ~taint_of(access->warp, op->sources[i], ALL_LANES).lanes)
             if (is_nan(format_of_width(op->width),
@@ -76,12 +88,21 @@ static void look_at_store(const struct warp_access *access)
     }
 }
 
+static void join_parts(const struct launch_parts *parts)
+{
+    struct nan_launch *launch = parts->launch->notes[CHECK_NOT_A_NUMBER];
+    for (size_t i = 0; i < parts->count; i++) {
+        const struct nan_launch *part = parts->runs[i]->notes[CHECK_NOT_A_NUMBER];
+        launch->has_stored |= part->has_stored;
+    }
+}
+
 /* After an error the NaN is most likely a symptom. */
 static void end_launch(struct run *run)
 {
     struct nan_launch *launch = run->notes[CHECK_NOT_A_NUMBER];
     table_done(&launch->stored);
-    if (!launch->has_stored || finding_list_has_error(&run->sim->findings))
+    if (!launch->has_stored || run->sim->part || finding_list_has_error(&run->sim->findings))
         return;
     uint64_t *runs = table_slot(run->sim->notes[CHECK_NOT_A_NUMBER], (uintptr_t)run->program);
     if ((*runs)++ < MOST_SECOND_RUNS)
@@ -298,10 +319,12 @@ const struct observer not_a_number_observer = {
               .warp = sizeof(struct nan_warp)},
     .on = {.sim_end = end_sim,
            .launch_end = end_launch,
+           .parts_join = join_parts,
            .block_begin = begin_block,
            .block_free = free_block,
            .step = follow_step,
            .chosen_access = look_at_store,
            .collective = follow_shuffle},
     .chooses = may_store_float,
+    .accepts_parts = observers_accept_any,
 };

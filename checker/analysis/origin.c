@@ -97,7 +97,7 @@ uint32_t origin_of(struct warp *warp, const struct op *op, uint32_t lane,
         *state = READ_HAS_ORIGIN;
     origin->read = op;
     origin->code = code_of(run, op, region);
-    if (!origin->code)
+    if (!origin->code || run->sim->part)
         return number;
     if (op->kind != OP_UNDEFINED)
         set_line(origin, run, op);
@@ -239,6 +239,8 @@ void origin_use(struct run *run, uint32_t mark, uint32_t lanes, const struct op 
     struct origin *origin = lanes ? find(run->sim, mark) : NULL;
     if (!origin || (origin->cause == CAUSE_FOREIGN_POINTER && !op_is_access(use)))
         return;
+    if (run->sim->part && origin->code)
+        run_needs_order(run);
     set_line(origin, run, use);
     note_use(run->sim, origin, run_site(run, use)->line, lane_count(lanes));
 }

@@ -128,6 +128,18 @@ static void on_launch_end(struct run *run)
     free(visits->items);
 }
 
+/* A part does not know that the padding holds data, so at worst it has a needless finding. */
+static bool accepts_parts(const struct launch_parts *parts)
+{
+    for (size_t region = 0; region < parts->region_count; region++)
+        for (size_t i = 0; i < parts->count; i++)
+            if (padding_of(parts_region(parts, i, region))->holds_data &&
+                !padding_of(parts->regions[region])->holds_data)
+                return false;
+    return true;
+}
+
 const struct observer pitch_observer = {
+    .accepts_parts = accepts_parts,
     .notes = {.region = sizeof(struct padding), .launch = sizeof(struct visits)},
     .on = {.copy = on_copy, .access = on_access, .launch_end = on_launch_end}};

@@ -5,6 +5,7 @@
 #include "checker/analysis/race.h"
 
 #include "checker/analysis/describe.h"
+#include "checker/analysis/digest.h"
 
 #include <string.h>
 
@@ -111,6 +112,8 @@ static uint32_t find_suspects(struct check *check)
     for (enum access_class other = 0; other < CLASSES; other++) {
         if (!may_conflict(check, other))
             continue;
+        if (shadow->digests[other])
+            digest_unpack(shadow, other, check->moment.horizon);
         if (shadow->logs[other].count)
             shadow_sort_log(shadow, other, check->settled);
         fit_cells(check);
@@ -149,13 +152,6 @@ __attribute__((noinline)) static void check_write(struct check *check)
     check_lanes(check, lanes);
 }
 
-static enum access_class class_of(const struct op *op)
-{
-    if (op->kind == OP_LOAD)
-        return CLASS_READ;
-    return op->flags & OP_STRONG ? CLASS_ATOMIC : CLASS_WRITE;
-}
-
 static inline struct moment moment_of(const struct warp_access *access)
 {
     const struct warp *warp = access->warp;
@@ -175,7 +171,8 @@ __attribute__((noinline)) static void check_access(const struct warp_access *acc
 {
     const struct run *run = access->warp->run;
     bool is_shared = access->region->space == SPACE_SHARED;
-    if (!region_is_writable(access->region)) {
+    /* In a part of a launch, footprint.c watches global memory. */
+    if (!region_is_writable(access->region) || access->region->original) {
         access_ignore(access, CHECK_RACE);
         return;
     }
@@ -188,8 +185,10 @@ __attribute__((noinline)) static void check_access(const struct warp_access *acc
     check.moment = moment_of(access);
     check.settled = is_shared ? check.moment.barrier_time : launch->settled;
     check.op = (uint32_t)(access->op - run->program->ops);
-    check.kind = class_of(access->op);
+    check.kind = shadow_class_of(access->op);
     check.plane_count = 0;
+    if (check.kind != CLASS_READ && check.shadow->latest_unlogged_read >= check.moment.barrier_time)
+        run_needs_logged_reads(access->warp->run);
     check.shadow->has_block_scoped_atomics |= !is_shared && access->op->flags & OP_BLOCK_SCOPE;
     if (check.shadow->copy_count && launch->horizon < run->start)
         race_check_against_copies(access);
@@ -217,6 +216,11 @@ static void on_access(const struct warp_access *access)
         shadow->latest[CLASS_WRITE] >= barrier_time ||
         shadow->latest[CLASS_ATOMIC] >= barrier_time || race_launch_of(run)->watch) {
         check_access(access);
+        return;
+    }
+    if (run->sim->part && !run->launch->kernel->logs_shared_reads) {
+        shadow->latest_unlogged_read = run_now(run);
+        access_skip_repeats(access, CHECK_RACE);
         return;
     }
     struct moment moment = moment_of(access);
@@ -252,6 +256,8 @@ static void end_launch(struct run *run)
 
 static void end_region(struct region *region)
 {
+    if (shadow_if_any(region))
+        digest_free_all(shadow_if_any(region));
     shadow_free(shadow_if_any(region));
 }
 
@@ -271,4 +277,5 @@ const struct observer race_observer = {
            .launch_end = end_launch,
            .chosen_access = race_check_signal,
            .access = on_access},
+    .accepts_parts = observers_accept_any,
 };

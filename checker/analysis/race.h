@@ -5,6 +5,7 @@
  *   order.c        says whether one happens before the other
  *   excuses.c      lists the unordered pairs that correct programs use, with guards.c
  *   race_report.c  chooses the message, and race_steps.c gathers the steps for its picture
+ *   footprint.c    stands in for race.c in global memory, while a launch runs in parts
  *   race_host.c    does all this for copies and for the host's own accesses */
 #ifndef CUTOR_ANALYSIS_RACE_H
 #define CUTOR_ANALYSIS_RACE_H

@@ -4,6 +4,7 @@
 
 #include "checker/analysis/causes.h"
 #include "checker/analysis/describe.h"
+#include "checker/analysis/digest.h"
 #include "checker/analysis/faults.h"
 #include "checker/analysis/place.h"
 #include "checker/analysis/race.h"
@@ -85,6 +86,7 @@ static bool find_conflict(const struct touch *touch, struct conflict *conflict)
     for (enum access_class kind = 0; kind < (touch->writes ? CLASSES : CLASS_READ); kind++) {
         if (shadow->latest[kind] < horizon)
             continue;
+        digest_unpack(shadow, kind, horizon);
         shadow_sort_log(shadow, kind, timeline_horizon(timeline, &timeline->host));
         if (shadow->budget->is_spent &&
             !finding_list_has_kind(&touch->sim->findings, FINDING_LIMIT))

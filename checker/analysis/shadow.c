@@ -56,13 +56,10 @@ static void plane_done(struct shadow *shadow, struct plane *plane, size_t cell_c
     budget_give_back(shadow->budget, plane_bytes(cell_count));
 }
 
-static void plane_put(struct plane *plane, size_t cell, struct past_access access)
+struct plane *shadow_plane(struct shadow *shadow, enum access_class kind, unsigned depth)
 {
-    plane->times[cell] = access.time;
-    plane->threads[cell] = access.thread;
-    plane->ops[cell] = access.op;
-    if (access.time > plane->latest)
-        plane->latest = access.time;
+    struct plane *plane = &shadow->planes[kind][depth];
+    return plane->times || plane_init(shadow, plane) ? plane : NULL;
 }
 
 void shadow_free(struct shadow *shadow)

@@ -10,6 +10,13 @@
 
 enum access_class { CLASS_WRITE, CLASS_ATOMIC, CLASS_READ, CLASSES };
 
+static inline enum access_class shadow_class_of(const struct op *op)
+{
+    if (op->kind == OP_LOAD)
+        return CLASS_READ;
+    return op->flags & OP_STRONG ? CLASS_ATOMIC : CLASS_WRITE;
+}
+
 /* A warp's place in time, which settles most questions of order by comparison alone. */
 struct moment {
     uint32_t now;
@@ -59,7 +66,9 @@ struct shadow {
     /* For each class: the latest access, and the farthest earlier one not known to precede it. */
     struct plane planes[CLASSES][2];
     struct log logs[CLASSES];
+    struct digest *digests[CLASSES]; /* of launches that ran in parts; see digest.h */
     uint32_t latest[CLASSES];
+    uint32_t latest_unlogged_read; /* see run_needs_logged_reads */
     bool has_block_scoped_atomics;
     struct past_copy *copies;
     size_t copy_count;
@@ -84,6 +93,15 @@ static inline struct past_access plane_at(const struct plane *plane, size_t cell
     return (struct past_access){plane->times[cell], plane->threads[cell], plane->ops[cell]};
 }
 
+static inline void plane_put(struct plane *plane, size_t cell, struct past_access access)
+{
+    plane->times[cell] = access.time;
+    plane->threads[cell] = access.thread;
+    plane->ops[cell] = access.op;
+    if (access.time > plane->latest)
+        plane->latest = access.time;
+}
+
 /* The race check's notes on a region are a pointer to its shadow, NULL until the first access. */
 static inline struct shadow *shadow_if_any(const struct region *region)
 {
@@ -92,6 +110,8 @@ static inline struct shadow *shadow_if_any(const struct region *region)
 
 struct shadow *shadow_of(struct region *region, struct budget *budget);
 void shadow_free(struct shadow *shadow);
+/* Makes the plane if need be. NULL when the budget does not reach. */
+struct plane *shadow_plane(struct shadow *shadow, enum access_class kind, unsigned depth);
 /* Makes cells no wider than `width`. */
 void shadow_fit(struct shadow *shadow, uint32_t width);
 

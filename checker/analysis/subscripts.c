@@ -33,6 +33,11 @@ static void report(struct warp *warp, const struct op *op, uint32_t number, uint
                    int64_t index)
 {
     struct run *run = warp->run;
+    /* Whether it is reported depends on the whole launch. */
+    if (run->sim->part) {
+        run_needs_order(run);
+        return;
+    }
     const struct subscript *subscript = &run->program->subscripts[number];
     const struct site *site = run_site(run, op);
     struct doubt *doubt = subscript->may_be_deliberate ? doubt_of(run, number) : NULL;
@@ -101,10 +106,19 @@ static bool has_subscript(const struct program *program, const struct op *op)
 static void on_access(const struct warp_access *access)
 {
     const struct op *op = access->op;
-    for (unsigned i = 0; i < op->index_count; i++)
-        if (op->indexes[i].subscript)
-            check_indexes(access->warp, op, op->indexes[i].subscript - 1U,
-                          op->sources[op->source_count - op->index_count + i], access->lanes);
+    bool has_limits = true;
+    for (unsigned i = 0; i < op->index_count; i++) {
+        if (!op->indexes[i].subscript)
+            continue;
+        uint32_t number = op->indexes[i].subscript - 1U;
+        const struct subscript *subscript = &access->warp->run->program->subscripts[number];
+        check_indexes(access->warp, op, number, op->sources[op->source_count - op->index_count + i],
+                      access->lanes);
+        has_limits &= subscript->first < subscript->count;
+        access_limit_repeats(access, i, subscript->count - subscript->first - 1);
+    }
+    if (has_limits)
+        access_skip_repeats(access, CHECK_SUBSCRIPTS);
 }
 
 /* Past the last row the same mistake leaves the array, and is an error already. */

@@ -125,11 +125,17 @@ static void store_undefined(const struct warp_access *access, unsigned element)
     struct taint taint = taint_of(access->warp, op->sources[1 + element], access->lanes);
     if (!taint.lanes || region->is_reserved)
         return;
+    if (region->original) {
+        if (origin_matters(run->sim, taint.origin))
+            run_needs_order(run);
+        return;
+    }
     if (region->space == SPACE_GLOBAL) {
         if (!origin_matters(run->sim, taint.origin) ||
             !origin_stored(run, taint.origin, taint.lanes, op))
             return;
     }
+    run_hear_repeats(run);
     uint32_t mark = taint.origin | (region_is_mapped(region) ? ORIGIN_NOT_POISONED : 0);
     EACH_LANE (lane, taint.lanes)
         definedness_set_unwritten(region, access->offsets[lane] + element * op->width, op->width,
@@ -142,6 +148,12 @@ static void check_access(const struct warp_access *access)
     const struct region *region = access->region;
     const struct definedness *notes = definedness_of(region);
     const struct op *op = access->op;
+    /* In a part of a launch, footprint.c makes sure that all of global memory that is read has been
+     * written. */
+    if (region->original && op->kind != OP_STORE)
+        access_ignore(access, CHECK_UNDEFINED);
+    else if (op->kind == OP_LOAD && notes->written_up_to == region->size)
+        access_skip_repeats(access, CHECK_UNDEFINED);
     if (notes->written && access->highest + access->width > notes->written_up_to) {
         check_read(access);
         if (op->kind != OP_LOAD)
@@ -210,6 +222,7 @@ static void tell_if_written(const struct region *region, uint32_t offset, bool *
 }
 
 const struct observer undefined_observer = {
+    .accepts_parts = observers_accept_any,
     .notes = {.sim = sizeof(struct origins),
               .region = sizeof(struct definedness),
               .warp = sizeof(struct warp_taints)},

@@ -1,5 +1,6 @@
 /* Marks the computations that the interpreter does itself, without calling their handlers. They are
- * the few that make up most of a kernel: copies, index arithmetic and the tests of loops. */
+ * the few that make up most of a kernel: copies, index arithmetic and the tests of loops.
+ * It also marks the atomics whose result nothing reads, since those can be executed later. */
 #include "checker/base/alloc.h"
 #include "checker/decode/graph.h"
 
@@ -11,6 +12,8 @@ static const struct {
     {"sub.s32", SHORTCUT_SUBTRACT},
     {"mul.lo.s32", SHORTCUT_MULTIPLY},
     {"and.b32", SHORTCUT_AND},
+    {"shl.b32", SHORTCUT_SHIFT_LEFT},
+    {"shr.u32", SHORTCUT_SHIFT_RIGHT},
     {"add.f32", SHORTCUT_ADD_FLOATS},
     {"sub.f32", SHORTCUT_SUBTRACT_FLOATS},
     {"mul.f32", SHORTCUT_MULTIPLY_FLOATS},
@@ -30,6 +33,11 @@ static const struct {
 /* The same handler in the same mode computes the same, however the operation was made. */
 static enum shortcut shortcut_of(const struct op *op, const struct op models[COUNT(known)])
 {
+    if (op->kind == OP_LOAD && op->elements == 1 && op->width >= 4 &&
+        !(op->flags & (OP_POLLS | OP_STRONG | OP_RELEASES)))
+        return SHORTCUT_LOAD;
+    if (op->kind != OP_COMPUTE)
+        return SHORTCUT_NONE;
     if (op->variant == ROLE_MOVE && op->shape != SHAPE_64)
         return op->shape == SHAPE_32 ? SHORTCUT_MOVE : SHORTCUT_MOVE_PREDICATE;
     for (size_t i = 0; i < COUNT(known); i++)
@@ -43,7 +51,12 @@ void shortcuts_mark(struct graph *graph)
     struct op models[COUNT(known)];
     for (size_t i = 0; i < COUNT(known); i++)
         models[i] = graph_computation(known[i].spelling);
-    for (size_t i = 0; i < graph->block_count; i++)
-        EACH_OP (op, &graph->blocks[i])
-            op->shortcut = op->kind == OP_COMPUTE ? shortcut_of(op, models) : SHORTCUT_NONE;
+    graph_count_values(graph);
+    for (size_t i = 0; i < graph->block_count; i++) {
+        EACH_OP (op, &graph->blocks[i]) {
+            const struct value *result = &graph->values[op->results[0]];
+            op->shortcut = shortcut_of(op, models);
+            op->drops_result = op->kind == OP_ATOMIC && !result->uses && !result->crosses_calls;
+        }
+    }
 }

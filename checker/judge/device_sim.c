@@ -1,5 +1,6 @@
 /* A case on the simulator. It gets the inputs, and we get the buffers back to compare. */
 #include "checker/base/alloc.h"
+#include "checker/base/cores.h"
 #include "checker/base/message.h"
 #include "checker/judge/capture.h"
 #include "checker/judge/case_limits.h"
@@ -40,7 +41,12 @@ static bool open_sim(struct case_run *run, void **self)
     *self = device;
     device->run = run;
     uint64_t budget = case_limits_budget(run->check->request, run->test);
+    /* Cases run side by side, so each has its share of the cores. */
+    const struct judge_request *request = run->check->request;
+    size_t cores = request->threads ? request->threads : cores_usable();
+    size_t cases = request->cases->count ? request->cases->count : 1;
     struct remote_limits limits = {.instructions = budget,
+                                   .threads = (unsigned)(cores / cases),
                                    .printed_bytes = run->test->print_limit,
                                    .is_budget = true,
                                    .keeps_journal = !run->experiment.is_rerun,

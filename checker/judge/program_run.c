@@ -4,6 +4,7 @@
 
 #include "assets/harness/launcher.h"
 #include "checker/base/alloc.h"
+#include "checker/base/cores.h"
 #include "checker/base/message.h"
 #include "checker/base/words.h"
 #include "checker/judge/transcript.h"
@@ -81,6 +82,7 @@ static void simulate(const struct run_request *request, const struct build *prog
                      struct remote *simulator, struct report *report)
 {
     struct remote_limits limits = {.instructions = request->instructions,
+                                   .threads = cores_usable(),
                                    .memory_bytes = request->memory_bytes,
                                    .keeps_journal = request->journal != NULL};
     struct remote_hooks hooks = {

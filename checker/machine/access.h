@@ -23,26 +23,51 @@ struct warp_access {
     int32_t stride;
     int64_t base;
     struct pattern *pattern; /* NULL for an irregular access */
-    uint32_t *listeners;     /* a bit for the slot of each observer that wants to hear it */
 };
 
-/* What a load, a store or an atomic did last time, which it most likely does again. */
+/* What a load, a store or an atomic did last time, which it most likely does again. Every access
+ * that an observer sees is the first member of one of these. */
 struct habit {
     struct warp_access access;
     const struct block *block; /* a shared array belongs to one block only */
     uint32_t lanes;            /* of the access, or 0 when the next one must be located afresh */
-    uint32_t listeners;
-    uint64_t base;        /* added to the indexes or the pointer, gives an offset */
-    uint32_t last_lowest; /* the greatest lowest offset that keeps the pattern in bounds */
-    uint32_t indexes[OP_MAX_INDEXES], scales[OP_MAX_INDEXES], wild_bits;
+    uint32_t last_lowest;      /* the greatest lowest offset that keeps the pattern in bounds */
+    uint64_t base;             /* added to the indexes or the pointer, gives an offset */
+    uint32_t indexes[OP_MAX_INDEXES], scales[OP_MAX_INDEXES], greatest[OP_MAX_INDEXES];
+    /* Those of `on_access` in struct observers that want the instruction, and its repeats. */
+    uint64_t listeners, repeat_listeners;
+    uint64_t era;        /* of the run, when `repeat_listeners` was last filled */
+    uint64_t executions; /* in this launch, with the one that is being shown */
     uint32_t pattern_quota;
 };
 
-/* Spares an observer the accesses that this instruction makes to this region for the rest of the
- * launch. It may still hear some of them. */
+static inline struct habit *access_habit(const struct warp_access *access)
+{
+    return (struct habit *)access;
+}
+
+/* Spares an observer the repeats of this access: those by the same instruction, with the same lanes
+ * and pattern, anywhere in the same region. That lasts until the clock ticks, which it does at each
+ * barrier and each new block, or until run_hear_repeats. The observer may still hear some. */
+static inline void access_skip_repeats(const struct warp_access *access, unsigned slot)
+{
+    access_habit(access)->repeat_listeners &= ~observers_access_bits(slot);
+}
+
+/* An access whose index is greater than this counts as no repeat. */
+static inline void access_limit_repeats(const struct warp_access *access, unsigned index,
+                                        uint32_t greatest)
+{
+    if (greatest < access_habit(access)->greatest[index])
+        access_habit(access)->greatest[index] = greatest;
+}
+
+/* Spares an observer all that this instruction does to this region for the rest of the launch. It
+ * may still hear some of it. */
 static inline void access_ignore(const struct warp_access *access, unsigned slot)
 {
-    *access->listeners &= ~(1U << slot);
+    access_habit(access)->listeners &= ~observers_access_bits(slot);
+    access_skip_repeats(access, slot);
 }
 
 static inline uint64_t access_address(const struct warp *warp, const struct op *op, uint32_t lane)

@@ -70,6 +70,8 @@ enum sim_status {
     SIM_PAUSED,    /* the launch waits for the host or for later work; see sim_resume */
 };
 
+enum { SIM_MOST_THREADS = 64 };
+
 struct sim_options {
     uint64_t instruction_limit; /* warp instructions over all launches; 0: the default */
     /* That limit is many times what the work should take. So a block that takes a quarter of it is
@@ -77,6 +79,9 @@ struct sim_options {
     bool is_budget;
     uint64_t memory_limit; /* bytes; 0: the default */
     bool idle_kernels;     /* launches are accepted, and do nothing */
+    /* Threads for the blocks of a large launch; 0 means 1. Only the time depends on it. */
+    unsigned threads;
+    bool keeps_order; /* no launch runs in parts, so that tests can compare the two ways */
     /* For the debugger. The guest is one more observer, which finds `guest_notes` in
      * `sim->notes[GUEST_SLOT]`. With `marks_source`, kernels mark lines and assignments. */
     const struct observer *guest;

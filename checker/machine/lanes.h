@@ -22,6 +22,8 @@ typedef uint32_t eight_words_anywhere __attribute__((vector_size(32), may_alias,
 typedef uint64_t two_longs __attribute__((vector_size(16)));
 typedef uint64_t four_longs __attribute__((vector_size(32), may_alias));
 
+#define EACH_GROUP _Pragma("GCC unroll 4") for (unsigned group = 0; group < 4; group++)
+
 #define EACH_LANE(lane, lanes)                                                                     \
     for (uint32_t lane##_rest = (lanes), (lane) = 0;                                               \
          lane##_rest && ((lane) = first_lane(lane##_rest), 1); lane##_rest &= lane##_rest - 1)

@@ -26,8 +26,11 @@ struct region {
     uint32_t unset_count;
     /* For the checkpoint; see sim/checkpoint.c. */
     uint32_t first_written; /* the start of the first work that wrote it, or 0 */
+    uint32_t last_written;  /* the start of the latest launch that wrote it */
     uint32_t freed_in;      /* the start of the launch that freed it, if it is older than that */
     struct saved_pages *saved;
+
+    struct region *original; /* in a part of a launch: the real card's, whose bytes it shares */
 
     const struct sim *sim; /* whose observers have the notes */
     void *notes[MAX_OBSERVERS];

@@ -19,7 +19,9 @@ static any_function function_at(const struct events *events, size_t offset)
 void observers_add(struct observers *observers, unsigned slot, const struct observer *observer)
 {
     observers->slots[slot] = observer;
-    observers->on_access[slot] = observer->on.access;
+    observers->on_access[slot] = observer->on.chosen_access;
+    observers->on_access[32 + slot] = observer->on.access;
+    observers->chosen_slots |= observer->on.chosen_access ? 1U << slot : 0;
     observers->access_slots |= observer->on.access ? 1U << slot : 0;
     for (size_t offset = 0; offset < sizeof observer->on; offset += sizeof(any_function)) {
         struct events *row = observers->listeners;
@@ -36,17 +38,6 @@ void observers_choose(const struct observers *observers, struct program *program
         for (size_t i = 0; observer && observer->chooses && i < program->op_count; i++)
             if (op_is_access(&program->ops[i]) && observer->chooses(program, &program->ops[i]))
                 program->ops[i].choosers |= 1U << slot;
-    }
-}
-
-/* A replay runs the same operations with fewer observers, so a slot may be empty. */
-void observers_show_chosen(const struct observers *observers, uint32_t choosers,
-                           const struct warp_access *access)
-{
-    for (; choosers; choosers &= choosers - 1) {
-        const struct observer *observer = observers->slots[__builtin_ctz(choosers)];
-        if (observer)
-            observer->on.chosen_access(access);
     }
 }
 
@@ -69,6 +60,12 @@ void observers_notes_init(const struct observers *observers, enum note_scope sco
         size_t size = size_of_notes(observers->slots[slot], scope);
         notes[slot] = size ? xcalloc(1, size) : NULL;
     }
+}
+
+bool observers_accept_any(const struct launch_parts *parts)
+{
+    (void)parts;
+    return true;
 }
 
 void observers_notes_done(void *notes[MAX_OBSERVERS])

@@ -16,7 +16,12 @@
  *     const struct observer counts_observer = {.notes.launch = sizeof(struct counts),
  *                                              .on.access = count};
  *
- * Observers hear each event in the order of their slots. */
+ * Observers hear each event in the order of their slots.
+ *
+ * A large launch first runs in parts, on several threads (see sim/parallel.c). Each part has its
+ * own card and its own notes, so an observer needs no locks, but it must keep nothing in global
+ * variables. Any finding in a part makes the launch run again in order. So do notes on the card or
+ * on global memory, unless the observer has `accepts_parts`. */
 #ifndef CUTOR_MACHINE_OBSERVER_H
 #define CUTOR_MACHINE_OBSERVER_H
 
@@ -26,6 +31,7 @@
 
 struct block;
 struct op;
+struct launch_parts;
 struct program;
 struct region;
 struct run;
@@ -126,6 +132,8 @@ struct events {
      * goes on it is the latest work again, and `run->start` may have moved. */
     void (*launch_pause)(struct run *run);
     void (*launch_resume)(struct run *run);
+    /* The launch has run in parts, which have had their `launch_end`. Its own comes next. */
+    void (*parts_join)(const struct launch_parts *parts);
     /* One `struct block` serves many blocks in turn. Its notes, and those of its warps and shared
      * arrays, are not cleared in between. A block that a fault interrupts has no end. */
     void (*block_begin)(struct block *block);
@@ -179,6 +187,10 @@ struct observer {
         size_t sim, region, launch, block, warp;
     } notes;
     struct events on;
+    /* Whether the launch may stand as its parts ran it. It must not change the real card's notes.
+     */
+    bool (*accepts_parts)(const struct launch_parts *parts);
+    bool ignores_blocks; /* a guest that wants no event from within a launch allows parts */
     /* Asked once about each access of a kernel, so that the others cost this observer nothing. */
     bool (*chooses)(const struct program *program, const struct op *op);
 };
@@ -190,10 +202,15 @@ struct observers {
     const struct observer *slots[MAX_OBSERVERS]; /* NULL where a slot is empty */
     /* For each event, the functions that want it, packed to the front and ended by NULL. */
     struct events listeners[MAX_OBSERVERS + 1];
-    /* Accesses go out by slot, to the observers that do not ignore them. */
-    void (*on_access[MAX_OBSERVERS])(const struct warp_access *access);
-    uint32_t access_slots;
+    /* An access goes out by slot: first to `chosen_access`, and from 32 on to `access`. */
+    void (*on_access[64])(const struct warp_access *access);
+    uint32_t chosen_slots, access_slots;
 };
+
+static inline uint64_t observers_access_bits(unsigned slot)
+{
+    return 0x100000001ULL << slot;
+}
 
 #define NOTIFY(observers, event, ...)                                                              \
     for (const struct events *listener_ = (observers)->listeners; listener_->event; listener_++)   \
@@ -203,10 +220,10 @@ struct observers {
 void observers_add(struct observers *observers, unsigned slot, const struct observer *observer);
 /* Fills the `choosers` of each access. */
 void observers_choose(const struct observers *observers, struct program *program);
-void observers_show_chosen(const struct observers *observers, uint32_t choosers,
-                           const struct warp_access *access);
 void observers_notes_init(const struct observers *observers, enum note_scope scope,
                           void *notes[MAX_OBSERVERS]);
+/* An `accepts_parts` for an observer whose notes are looked after in another way. */
+bool observers_accept_any(const struct launch_parts *parts);
 void observers_notes_done(void *notes[MAX_OBSERVERS]);
 
 #endif

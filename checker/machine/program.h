@@ -58,12 +58,15 @@ enum compute_role {
 /* A computation that the interpreter does itself. "Below" and "above" compare without a sign. */
 enum shortcut {
     SHORTCUT_NONE,
+    SHORTCUT_LOAD, /* of one word or double word, with no memory order */
     SHORTCUT_MOVE,
     SHORTCUT_MOVE_PREDICATE,
     SHORTCUT_ADD,
     SHORTCUT_SUBTRACT,
     SHORTCUT_MULTIPLY,
     SHORTCUT_AND,
+    SHORTCUT_SHIFT_LEFT,
+    SHORTCUT_SHIFT_RIGHT,
     SHORTCUT_ADD_FLOATS,
     SHORTCUT_SUBTRACT_FLOATS,
     SHORTCUT_MULTIPLY_FLOATS,
@@ -178,6 +181,7 @@ struct op {
     uint8_t width, elements; /* an access moves `elements` values of `width` bytes */
     uint8_t index_count;
     uint8_t shortcut;
+    bool drops_result; /* of an atomic: nothing reads it */
     uint32_t flags, mode;
     /* Values while decoding, then byte offsets into a warp's registers. 0 is the constant 0. */
     uint32_t results[OP_MAX_RESULTS], sources[OP_MAX_SOURCES];

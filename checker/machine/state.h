@@ -42,7 +42,11 @@ struct sim {
     struct paused_launch **paused; /* see sim/pause.c */
     size_t paused_count;
     struct patterns patterns;
-    bool is_replay; /* this card is a copy, on which a launch runs again */
+    /* See sim/parallel.c. A part's patterns outlive it, since records of its accesses use them. */
+    struct patterns *patterns_of_parts;
+    struct part *part; /* NULL, unless this card is a copy that runs some blocks of a launch */
+    bool is_helper;    /* it does so on a thread of its own */
+    bool is_replay;    /* this card is a copy, on which a launch runs again */
     struct observers observers;
     void *notes[MAX_OBSERVERS];
 };
@@ -76,6 +80,8 @@ struct sim_kernel {
     uint64_t largest_frame;  /* local bytes, of one function that it may call */
     struct program *program; /* decoded at the first launch */
     struct region *parameters;
+    bool logs_shared_reads;                  /* see run_needs_logged_reads */
+    uint32_t good_attempts, failed_attempts; /* to run a launch of it in parts */
 };
 
 /* How many of its blocks can be on the card at once. */
@@ -109,6 +115,8 @@ struct run {
     uint32_t start;                   /* on the clock */
     uint64_t changes, global_changes; /* writes that altered memory */
     uint64_t stray_accesses;
+    uint64_t era;               /* see access_skip_repeats */
+    bool wants_second_attempt;  /* in a part of a launch; see run_needs_logged_reads */
     uint64_t first_instruction; /* the card's count when it began */
     struct schedule *paused;    /* its blocks, while it is paused */
     bool is_stuck;              /* it paused because none of them could go on */
@@ -120,6 +128,22 @@ struct run {
     struct budget thread_state;  /* registers, stacks and shared arrays of the resident blocks */
     void *notes[MAX_OBSERVERS];
 };
+
+/* A launch that has run in parts. Each part has its own card, with its own copy of every region. */
+struct launch_parts {
+    struct run *launch; /* on the real card, where no block of it has run */
+    struct run **runs;
+    struct region **copies; /* by part, an array like `regions` */
+    size_t count;
+    struct region **regions; /* the real card's live ones */
+    size_t region_count;
+};
+
+static inline struct region *parts_region(const struct launch_parts *parts, size_t part,
+                                          size_t region)
+{
+    return &parts->copies[part][region];
+}
 
 enum { BARRIERS = 16, WARP_STARVING_QUANTA = 64 };
 
@@ -238,6 +262,26 @@ static inline void run_stop(struct run *run, enum sim_status status)
 {
     if (run->status == SIM_OK)
         run->status = status;
+}
+
+/* In a part of a launch: gives the attempt up, so that the whole launch runs again in order. */
+static inline void run_needs_order(struct run *run)
+{
+    run_stop(run, SIM_CANCELLED);
+}
+
+/* In a part, the race check keeps no record of reads from shared memory, since most kernels do not
+ * write an array again before the next barrier. This kernel does, so it gets another attempt. */
+static inline void run_needs_logged_reads(struct run *run)
+{
+    run->wants_second_attempt = true;
+    run_needs_order(run);
+}
+
+/* Ends every access_skip_repeats. */
+static inline void run_hear_repeats(struct run *run)
+{
+    run->era++;
 }
 
 /* Asks that this launch be run once more when it has ended, in the opposite order, for the

@@ -34,6 +34,7 @@ void remote_load_build(struct remote *remote, const struct toolchain *toolchain,
 struct remote_limits {
     uint64_t instructions, memory_bytes; /* as in struct sim_options */
     uint64_t printed_bytes;              /* by all kernels together; 0: any number */
+    unsigned threads;                    /* as in struct sim_options */
     bool idle_kernels, is_budget;        /* as in struct sim_options */
     bool keeps_journal;                  /* until the next simulation opens */
 };

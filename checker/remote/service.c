@@ -160,6 +160,7 @@ static enum sim_status open_simulation(struct service *service, struct remote_li
                                   .is_budget = limits.is_budget,
                                   .memory_limit = limits.memory_bytes,
                                   .idle_kernels = limits.idle_kernels,
+                                  .threads = limits.threads,
                                   .print = keep_kernel_text,
                                   .progress = tell_of_progress,
                                   .self = service};

@@ -3,6 +3,7 @@
 
 #include "checker/base/alloc.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +47,49 @@ void costs_add(struct costs *total, const struct costs *part)
 {
     for (size_t field = 0; field < COST_FIELD_COUNT; field++)
         costs_set(total, field, costs_get(total, field) + costs_get(part, field));
+}
+
+static bool has_worse_sample(const struct line_cost *a, const struct line_cost *b)
+{
+    uint32_t conflicts = a->worst.wavefronts - a->worst.ideal;
+    uint32_t others = b->worst.wavefronts - b->worst.ideal;
+    if (!a->worst.lanes || !b->worst.lanes)
+        return a->worst.lanes != 0;
+    return conflicts > others || (conflicts == others && a->worst_block < b->worst_block);
+}
+
+static void add_lines(struct launch_record *total, const struct launch_record *part)
+{
+    size_t at = 0;
+    for (size_t i = 0; i < part->line_count; i++) {
+        const struct line_cost *line = &part->lines[i];
+        while (at < total->line_count && total->lines[at].line < line->line)
+            at++;
+        if (at == total->line_count || total->lines[at].line != line->line) {
+            (void)APPEND(total->lines, total->line_count);
+            memmove(&total->lines[at + 1], &total->lines[at],
+                    (total->line_count - 1 - at) * sizeof *total->lines);
+            total->lines[at] = (struct line_cost){.line = line->line};
+        }
+        struct line_cost *sum = &total->lines[at];
+        costs_add(&sum->costs, &line->costs);
+        if (has_worse_sample(line, sum)) {
+            sum->worst = line->worst;
+            sum->worst_block = line->worst_block;
+        }
+    }
+}
+
+void launch_record_add(struct launch_record *total, const struct launch_record *part)
+{
+    total->uses |= part->uses;
+    total->working_threads += part->working_threads;
+    if (part->thread_loads > total->thread_loads)
+        total->thread_loads = part->thread_loads;
+    if (part->thread_stores > total->thread_stores)
+        total->thread_stores = part->thread_stores;
+    costs_add(&total->costs, &part->costs);
+    add_lines(total, part);
 }
 
 void launch_list_merge(struct launch_list *into, struct launch_list *from)

@@ -41,6 +41,7 @@ struct line_cost {
     unsigned line; /* in the file under test */
     struct costs costs;
     struct bank_sample worst;
+    uint64_t worst_block; /* only within the simulator: of equal samples, the first is kept */
 };
 
 /* Owns `kernel` and `lines`. */
@@ -77,6 +78,8 @@ extern const struct cost_field {
 uint64_t costs_get(const struct costs *costs, size_t field);
 void costs_set(struct costs *costs, size_t field, uint64_t value);
 void costs_add(struct costs *total, const struct costs *part);
+/* Adds the counters of some of the same launch's blocks, apart from their instructions. */
+void launch_record_add(struct launch_record *total, const struct launch_record *part);
 /* Moves every record over, leaving `from` empty. */
 void launch_list_merge(struct launch_list *into, struct launch_list *from);
 void launch_list_done(struct launch_list *list);

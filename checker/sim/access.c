@@ -3,6 +3,7 @@
 #include "checker/machine/address.h"
 #include "checker/sim/execute.h"
 #include "checker/sim/repeat.h"
+#include "checker/sim/team.h"
 
 #include <string.h>
 
@@ -44,36 +45,6 @@ static bool is_whole_row(const struct warp_access *access)
            access->width >= 4;
 }
 
-/* How the lanes lie, for an access whose values are whole registers. */
-VECTOR_INLINE enum grouping grouping_of(const struct warp_access *access)
-{
-    bool fills_register = access->op->elements == 1 && access->width >= 4;
-    return access->pattern && fills_register ? access->pattern->grouping : GROUPS_IRREGULAR;
-}
-
-VECTOR_INLINE void load_whole(const struct warp_access *access, unsigned char *restrict result,
-                              unsigned width)
-{
-    const unsigned char *bytes = access->region->bytes;
-    enum grouping grouping = grouping_of(access);
-    if (grouping == GROUPS_CONTIGUOUS) {
-        for (size_t lane = 0; lane < 32; lane += GROUP_LANES)
-            for (size_t at = 0; at < GROUP_LANES * (size_t)width; at += sizeof(eight_words))
-                *(eight_words *)(result + lane * width + at) =
-                    *(const eight_words_anywhere *)(bytes + access->offsets[lane] + at);
-    } else if (grouping == GROUPS_UNIFORM && width == 4) {
-        for (size_t lane = 0; lane < 32; lane += GROUP_LANES) {
-            uint32_t word;
-            memcpy(&word, bytes + access->offsets[lane], sizeof word);
-            for (size_t i = 0; i < GROUP_LANES; i++)
-                ((uint32_t *)result)[lane + i] = word;
-        }
-    } else {
-        for (size_t lane = 0; lane < 32; lane++)
-            memcpy(result + lane * width, bytes + access->offsets[lane], width);
-    }
-}
-
 static void load_each(const struct warp_access *access, bool every_lane)
 {
     const struct op *op = access->op;
@@ -100,9 +71,9 @@ VECTOR_INLINE void load(const struct warp_access *access, bool every_lane)
     const struct op *op = access->op;
     unsigned char *result = access->warp->registers + op->results[0];
     if (every_lane && op->elements == 1 && op->width == 4)
-        load_whole(access, result, 4);
+        repeat_load_whole(access, result, 4);
     else if (every_lane && op->elements == 1 && op->width == 8)
-        load_whole(access, result, 8);
+        repeat_load_whole(access, result, 8);
     else
         load_each(access, every_lane);
 }
@@ -149,7 +120,7 @@ VECTOR_INLINE bool store(const struct warp_access *access)
 {
     bool lingers = access->warp->block->turns || access->warp->has_polled;
     bool changes = !lingers || would_change(access);
-    if (grouping_of(access) != GROUPS_CONTIGUOUS)
+    if (repeat_grouping(access) != GROUPS_CONTIGUOUS)
         store_each(access);
     else if (access->width == 4)
         store_groups(access, 4);
@@ -218,11 +189,7 @@ VECTOR_INLINE void perform(const struct warp_access *access, bool is_only_part)
     struct warp *warp = access->warp;
     const struct op *op = access->op;
     bool is_global = access->region->space == SPACE_GLOBAL;
-    const struct observers *observers = &warp->run->sim->observers;
-    if (op->choosers)
-        observers_show_chosen(observers, op->choosers, access);
-    for (uint32_t slots = *access->listeners; slots; slots &= slots - 1)
-        observers->on_access[__builtin_ctz(slots)](access);
+    repeat_show(access_habit(access));
     if (op->kind != OP_STORE && is_global)
         warp->block->has_read_global = true;
     if (op->flags & (OP_POLLS | OP_STRONG) && op->flags & OP_MATTERS && op->kind != OP_STORE)
@@ -235,6 +202,9 @@ VECTOR_INLINE void perform(const struct warp_access *access, bool is_only_part)
     }
     if (is_global)
         checkpoint_before_write(warp->run->sim, access);
+    if (op->kind == OP_ATOMIC && access->region->original &&
+        !team_admits_atomic(warp->run->sim->part, access))
+        return;
     if (op->kind == OP_STORE ? store(access) : perform_atomic(access)) {
         warp->run->changes++;
         warp->run->global_changes += is_global;
@@ -293,31 +263,19 @@ VECTORISED static struct region *execute_afresh(struct warp *warp, const struct 
     return NULL;
 }
 
-VECTOR_INLINE struct region *execute(struct warp *warp, const struct op *op, uint32_t lanes)
+VECTORISED static void perform_repeat(const struct warp_access *access)
 {
-    struct habit *habit = &warp->run->habits[op->number];
-    if (!repeat_locate(habit, warp, op, lanes))
-        return execute_afresh(warp, op, lanes);
-    perform(&habit->access, true);
-    return habit->access.region;
+    perform(access, true);
 }
 
-VECTOR_FOR_AVX2 static struct region *execute_avx2(struct warp *warp, const struct op *op,
-                                                   uint32_t lanes)
+void access_perform(struct habit *habit)
 {
-    return execute(warp, op, lanes);
-}
-
-__attribute__((noinline)) static struct region *
-execute_portable(struct warp *warp, const struct op *op, uint32_t lanes)
-{
-    return execute(warp, op, lanes);
+    perform_repeat(&habit->access);
 }
 
 struct region *access_execute(struct warp *warp, const struct op *op, uint32_t lanes)
 {
-    return vector_path == VECTOR_PORTABLE ? execute_portable(warp, op, lanes)
-                                          : execute_avx2(warp, op, lanes);
+    return execute_afresh(warp, op, lanes);
 }
 
 bool access_peek(struct warp *warp, uint32_t lane, uint64_t address, unsigned char *byte)

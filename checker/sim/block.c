@@ -16,7 +16,7 @@ static uint64_t parameter_value(const struct run *run, const struct preset *pres
     return preset->is_signed ? (uint64_t)((int64_t)(bits << unused) >> unused) : bits;
 }
 
-VECTORISED static void fill_register(struct warp *warp, const struct preset *preset, uint64_t value)
+VECTOR_INLINE void fill_register(struct warp *warp, const struct preset *preset, uint64_t value)
 {
     uint32_t *narrow = warp_narrow(warp, preset->offset);
     uint64_t *wide = warp_wide(warp, preset->offset);
@@ -119,6 +119,14 @@ static void warp_start(struct warp *warp)
                                                  .top = kernel->frame_bytes};
 }
 
+VECTORISED static void fill_in_every_warp(struct block *block, const struct preset *preset,
+                                          uint64_t value)
+{
+    const struct preset own = *preset;
+    for (struct warp *warp = block->warps, *end = warp + block->run->warps; warp < end; warp++)
+        fill_register(warp, &own, value);
+}
+
 void block_start(struct block *block, uint64_t rank, uint64_t number)
 {
     struct run *run = block->run;
@@ -135,14 +143,22 @@ void block_start(struct block *block, uint64_t rank, uint64_t number)
         const struct preset *preset = &run->program->presets[i];
         if (preset->kind != PRESET_SPECIAL || preset->bits < SPECIAL_CTAID)
             continue;
-        uint64_t value = special_value(block->warps, (enum special)preset->bits, 0);
-        for (uint32_t k = 0; k < run->warps; k++)
-            fill_register(&block->warps[k], preset, value);
+        fill_in_every_warp(block, preset,
+                           special_value(block->warps, (enum special)preset->bits, 0));
     }
     for (uint32_t i = 0; i < block->array_count; i++)
         if (run->launch->kernel->arrays[i].is_reserved)
             memset(block->arrays[i].bytes, 0, block->arrays[i].size);
     NOTIFY(&run->sim->observers, block_begin, block);
+}
+
+void block_poison(struct block *block)
+{
+    for (uint32_t i = 0; i < block->array_count; i++)
+        memset(block->arrays[i].bytes, SIM_POISON, block->arrays[i].size);
+    for (struct warp *warp = block->warps; warp < block->warps + block->run->warps; warp++)
+        for (uint32_t word = 0; word < warp->local.word_count; word++)
+            memset(warp->local.words[word], SIM_POISON, sizeof *warp->local.words);
 }
 
 void block_free(struct block *block)

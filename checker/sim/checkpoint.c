@@ -3,19 +3,30 @@
  * Whether that will be needed is known only afterwards, so it must cost little. Nothing is copied
  * when the launch starts. Each page is saved just before the launch first writes it, and stamped
  * with the launch's start time, so the next launch need not clear anything. A buffer that the
- * launch only reads costs nothing. Neither does a fresh one, which is known to have held zeros. */
+ * launch only reads costs nothing. Neither does a fresh one, which is known to have held zeros.
+ *
+ * The parts of a launch save the real card's pages, each from its own thread. The first to come
+ * to a page saves it, and any other waits for that. */
 #include "checker/base/alloc.h"
 #include "checker/sim/execute.h"
 
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT };
 
+#define BEING_SAVED UINT32_MAX
+
 struct saved_pages {
-    unsigned char *bytes; /* as large as the region, but only saved pages take memory */
-    uint32_t latest;      /* of the stamps */
-    uint32_t stamps[];    /* by page: the start of the launch that saved it */
+    unsigned char *bytes;      /* as large as the region, but only saved pages take memory */
+    uint32_t latest;           /* of the stamps */
+    _Atomic uint32_t stamps[]; /* by page: the start of the launch that saved it */
 };
+
+/* For the members of a region that say what has been saved. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t page_count(const struct region *region)
 {
@@ -30,19 +41,35 @@ static void copy_page(unsigned char *to, const unsigned char *from, const struct
     memcpy(to + offset, from + offset, rest < PAGE_BYTES ? rest : PAGE_BYTES);
 }
 
-static void save_range(struct region *region, uint64_t offset, uint64_t size, uint32_t start)
+static struct saved_pages *start_saving(struct region *region, uint32_t start)
 {
     if (!region->saved) {
         region->saved = xcalloc(1, sizeof *region->saved + page_count(region) * sizeof(uint32_t));
         region->saved->bytes = memory_pages_new(region->size);
     }
+    region->saved->latest = start;
+    return region->saved;
+}
+
+static void save_page(const struct region *region, size_t page, uint32_t start)
+{
     struct saved_pages *saved = region->saved;
-    saved->latest = start;
-    for (size_t page = offset >> PAGE_SHIFT; page << PAGE_SHIFT < offset + size; page++) {
-        if (saved->stamps[page] != start)
+    for (uint32_t stamp; (stamp = saved->stamps[page]) != start;) {
+        if (stamp == BEING_SAVED) {
+            sched_yield();
+        } else if (atomic_compare_exchange_strong(&saved->stamps[page], &stamp, BEING_SAVED)) {
             copy_page(saved->bytes, region->bytes, region, page);
-        saved->stamps[page] = start;
+            saved->stamps[page] = start;
+        }
     }
+}
+
+static inline void save_range(const struct region *region, uint64_t offset, uint64_t size,
+                              uint32_t start)
+{
+    for (size_t page = offset >> PAGE_SHIFT; page << PAGE_SHIFT < offset + size; page++)
+        if (region->saved->stamps[page] != start)
+            save_page(region, page, start);
 }
 
 static bool was_fresh(const struct region *region, uint32_t start)
@@ -75,6 +102,20 @@ static void stop_borrowing(struct region *region)
     region->is_borrowed = false;
 }
 
+/* Once in a launch, and in each of its parts. A part's copy of the region shares what is saved. */
+__attribute__((noinline)) static void before_first_write(struct region *region, uint32_t start)
+{
+    struct region *original = region->original ? region->original : region;
+    pthread_mutex_lock(&lock);
+    if (!original->first_written)
+        original->first_written = start;
+    region->first_written = original->first_written;
+    if (!was_fresh(original, start))
+        region->saved = start_saving(original, start);
+    pthread_mutex_unlock(&lock);
+    region->last_written = start;
+}
+
 void checkpoint_before_write(struct sim *sim, const struct warp_access *access)
 {
     struct region *region = access->region;
@@ -83,8 +124,8 @@ void checkpoint_before_write(struct sim *sim, const struct warp_access *access)
         stop_borrowing(region);
         return;
     }
-    if (!region->first_written)
-        region->first_written = start;
+    if (region->last_written != start)
+        before_first_write(region, start);
     if (was_fresh(region, start))
         return;
     if (access->highest - access->lowest < PAGE_BYTES) {
@@ -101,10 +142,25 @@ void checkpoint_before_free(struct sim *sim, struct region *region)
     size_t slot = (region->address - SIM_DEVICE_START) >> MEMORY_SLOT_SHIFT;
     if (sim->is_replay || slot >= checkpoint->slot_count)
         return;
-    if (!was_fresh(region, checkpoint->start))
+    if (!was_fresh(region, checkpoint->start)) {
+        start_saving(region, checkpoint->start);
         save_range(region, 0, region->size, checkpoint->start);
+    }
     *APPEND(checkpoint->freed, checkpoint->freed_count) = region;
     region->freed_in = checkpoint->start;
+}
+
+void checkpoint_roll_back(const struct checkpoint *checkpoint, struct region *region)
+{
+    const struct saved_pages *saved = region->saved;
+    uint32_t start = checkpoint->start;
+    if (region->first_written && was_fresh(region, start)) {
+        memory_pages_free(region->bytes, region->size);
+        region->bytes = memory_pages_new(region->size);
+    }
+    for (size_t page = 0; saved && saved->latest == start && page < page_count(region); page++)
+        if (saved->stamps[page] == start)
+            copy_page(region->bytes, saved->bytes, region, page);
 }
 
 void checkpoint_forget_region(struct region *region)

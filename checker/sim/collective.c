@@ -2,6 +2,8 @@
  * to an instruction of the same kind with the same mask, which need not be the same instruction. */
 #include "checker/sim/execute.h"
 
+#include <string.h>
+
 struct meeting {
     struct warp *warp;
     uint32_t waiting;
@@ -29,23 +31,29 @@ static void gather(struct meeting *meeting, struct warp *warp)
 }
 
 /* The lane that `lane` reads; false, and the lane itself, when that is out of its segment. */
-static bool shuffle_source(const struct meeting *meeting, uint32_t lane, uint32_t *source)
+VECTOR_INLINE bool source_of(uint8_t variant, uint32_t lane, uint32_t operand, uint32_t c,
+                             uint32_t *source)
 {
-    const struct op *op = meeting->ops[lane];
-    int32_t b = (int32_t)(warp_narrow(meeting->warp, op->sources[2])[lane] & 31);
-    uint32_t c = warp_narrow(meeting->warp, op->sources[3])[lane];
+    int32_t b = (int32_t)(operand & 31);
     uint32_t segment = c >> 8 & 31;
     int32_t bound = (int32_t)((lane & segment) | (c & 31 & ~segment));
     int32_t wanted = (int32_t)((lane & segment) | ((uint32_t)b & ~segment));
-    if (op->variant == COLLECTIVE_SHUFFLE_UP)
+    if (variant == COLLECTIVE_SHUFFLE_UP)
         wanted = (int32_t)lane - b;
-    else if (op->variant == COLLECTIVE_SHUFFLE_DOWN)
+    else if (variant == COLLECTIVE_SHUFFLE_DOWN)
         wanted = (int32_t)lane + b;
-    else if (op->variant == COLLECTIVE_SHUFFLE_XOR)
+    else if (variant == COLLECTIVE_SHUFFLE_XOR)
         wanted = (int32_t)lane ^ b;
-    bool in_range = op->variant == COLLECTIVE_SHUFFLE_UP ? wanted >= bound : wanted <= bound;
+    bool in_range = variant == COLLECTIVE_SHUFFLE_UP ? wanted >= bound : wanted <= bound;
     *source = in_range ? (uint32_t)wanted : lane;
     return in_range;
+}
+
+static bool shuffle_source(const struct meeting *meeting, uint32_t lane, uint32_t *source)
+{
+    const struct op *op = meeting->ops[lane];
+    return source_of(op->variant, lane, warp_narrow(meeting->warp, op->sources[2])[lane],
+                     warp_narrow(meeting->warp, op->sources[3])[lane], source);
 }
 
 static void give(const struct meeting *meeting, uint32_t lane, uint64_t value, bool predicate)
@@ -191,4 +199,53 @@ void collective_sync_whole_warp(struct warp *warp, const struct op *op)
     run_tick(warp->run);
     NOTIFY(&warp->run->sim->observers, collective,
            &(struct collective){warp, ALL_LANES, .ops = ops});
+}
+
+/* Gives the lanes whose source is in range. */
+VECTOR_INLINE uint32_t sources_of(uint8_t variant, const uint32_t *restrict b,
+                                  const uint32_t *restrict c, uint32_t *restrict sources)
+{
+    uint32_t in_range = 0;
+    for (uint32_t lane = 0; lane < 32; lane++)
+        in_range |= vector_lane_bit[lane] &
+                    -(uint32_t)source_of(variant, lane, b[lane], c[lane], &sources[lane]);
+    return in_range;
+}
+
+VECTORISED static bool shuffle_together(struct warp *warp, const struct op *op)
+{
+    const uint32_t *b = warp_narrow(warp, op->sources[2]);
+    const uint32_t *c = warp_narrow(warp, op->sources[3]);
+    const struct op *ops[32];
+    uint32_t sources[32], values[32];
+    uint32_t in_every_mask = ALL_LANES;
+    for (uint32_t lane = 0; lane < 32; lane++) {
+        in_every_mask &= warp_narrow(warp, op->sources[0])[lane];
+        ops[lane] = op;
+    }
+    if (in_every_mask != ALL_LANES)
+        return false;
+    uint32_t in_range;
+    if (op->variant == COLLECTIVE_SHUFFLE_UP)
+        in_range = sources_of(COLLECTIVE_SHUFFLE_UP, b, c, sources);
+    else if (op->variant == COLLECTIVE_SHUFFLE_DOWN)
+        in_range = sources_of(COLLECTIVE_SHUFFLE_DOWN, b, c, sources);
+    else if (op->variant == COLLECTIVE_SHUFFLE_XOR)
+        in_range = sources_of(COLLECTIVE_SHUFFLE_XOR, b, c, sources);
+    else
+        in_range = sources_of(COLLECTIVE_SHUFFLE_INDEX, b, c, sources);
+    for (uint32_t lane = 0; lane < 32; lane++)
+        values[lane] = warp_narrow(warp, op->sources[1])[sources[lane]];
+    memcpy(warp_narrow(warp, op->results[0]), values, sizeof values);
+    *warp_narrow(warp, op->results[1]) = in_range;
+    NOTIFY(&warp->run->sim->observers, collective,
+           &(struct collective){warp, ALL_LANES, ops, .sources = sources});
+    return true;
+}
+
+bool collective_shuffle_whole_warp(struct warp *warp, const struct op *op)
+{
+    return warp->lanes == ALL_LANES && op->variant >= COLLECTIVE_SHUFFLE_UP &&
+           op->variant <= COLLECTIVE_SHUFFLE_INDEX && op->shape == SHAPE_32 &&
+           shuffle_together(warp, op);
 }

@@ -7,10 +7,13 @@
 #include "checker/machine/access.h"
 #include "checker/sim/sim.h"
 
+#define LAST_SAFE_TIME 0xF0000000U
+
 /* The clock counts the events that can order accesses. Only the simulator advances it. */
 static inline void run_tick(struct run *run)
 {
     run->sim->timeline.now++;
+    run_hear_repeats(run);
 }
 
 /* fault.c. Each tells the observers, and stops the launch unless the fault lets it go on. */
@@ -61,10 +64,15 @@ struct paused_launch {
 /* Takes over a launch whose `run.paused` is set. */
 void pause_launch(struct paused_launch *paused);
 
+/* parallel.c. In place of run_blocks. False when that is still needed. */
+bool parallel_try(struct run *run);
+
 /* checkpoint.c. The launch is the latest work, and has not started. */
 void checkpoint_take(struct sim *sim, const struct sim_launch *launch);
 void checkpoint_before_write(struct sim *sim, const struct warp_access *access);
 void checkpoint_before_free(struct sim *sim, struct region *region);
+/* Undoes what the launch has written to the region so far. */
+void checkpoint_roll_back(const struct checkpoint *checkpoint, struct region *region);
 void checkpoint_drop(struct sim *sim);
 /* Frees what has been saved of a region that no checkpoint needs any more. */
 void checkpoint_forget_region(struct region *region);
@@ -90,6 +98,8 @@ void endless_check(struct block *block);
 uint64_t block_bytes(const struct run *run); /* that each takes, before any call */
 struct block *block_new(struct run *run);
 void block_start(struct block *block, uint64_t rank, uint64_t number);
+/* Removes what earlier blocks have left in its shared and local memory. */
+void block_poison(struct block *block);
 void block_free(struct block *block);
 
 /* special.c */
@@ -112,6 +122,8 @@ struct split *split_lowest_ready(struct warp *warp);
 
 /* access.c. Returns the region that the lanes touched, if there was exactly one. */
 struct region *access_execute(struct warp *warp, const struct op *op, uint32_t lanes);
+/* The same for a repeat, which repeat.h has located. */
+void access_perform(struct habit *habit);
 /* Reads a byte for one lane, unseen by the observers. False where there is no memory. */
 bool access_peek(struct warp *warp, uint32_t lane, uint64_t address, unsigned char *byte);
 
@@ -129,6 +141,8 @@ void local_done(struct local_memory *local);
 void local_execute(struct warp *warp, const struct op *op, uint32_t lanes, uint64_t address);
 
 /* collective.c */
+/* False, with nothing done, unless this is a shuffle that all 32 lanes have come to together. */
+bool collective_shuffle_whole_warp(struct warp *warp, const struct op *op);
 void collective_resolve(struct warp *warp);
 /* Completes what waits although lanes are missing. False when nothing waits. */
 bool collective_force(struct warp *warp);

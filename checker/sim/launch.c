@@ -66,7 +66,8 @@ enum sim_status sim_launch(struct sim *sim, const struct sim_launch *launch)
     own->launch = *launch;
     *run = (struct run){.sim = sim, .launch = &own->launch, .last_instruction = UINT64_MAX};
     run_begin(run);
-    run_blocks(run);
+    if (!parallel_try(run))
+        run_blocks(run);
     if (run->paused) {
         pause_launch(own);
         return SIM_PAUSED;

@@ -128,7 +128,7 @@ static void form_habit(struct habit *habit, uint64_t base, bool may_repeat)
     habit->indexes[1] = op->sources[op->source_count - 1];
     habit->scales[0] = op->indexes[0].scale;
     habit->scales[1] = op->indexes[1].scale;
-    habit->wild_bits = wild_bits_of(op);
+    habit->greatest[0] = habit->greatest[1] = ~wild_bits_of(op);
 }
 
 const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,
@@ -138,14 +138,18 @@ const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,
     struct warp_access *access = &habit->access;
     if (!access->region)
         habit->pattern_quota = PATTERNS_PER_INSTRUCTION;
+    /* A replay runs the same operations with fewer observers, so a chooser may be absent. */
+    const struct observers *observers = &warp->run->sim->observers;
     if (access->region != region)
-        habit->listeners = warp->run->sim->observers.access_slots;
+        habit->listeners =
+            (uint64_t)observers->access_slots << 32 | (op->choosers & observers->chosen_slots);
+    habit->repeat_listeners = habit->listeners;
+    habit->era = warp->run->era;
     access->warp = warp;
     access->op = op;
     access->region = region;
     access->lanes = lanes;
     access->width = (uint32_t)op->width * op->elements;
-    access->listeners = &habit->listeners;
     uint64_t base = (uint64_t)op->offset - access->region->address;
     bool is_exact = true;
     if (op->index_count) {

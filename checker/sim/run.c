@@ -54,7 +54,9 @@ void run_end(struct run *run)
     struct sim *sim = run->sim;
     run->record->instructions = sim->instructions - run->first_instruction;
     NOTIFY(&sim->observers, launch_end, run);
-    observers_notes_done(run->notes);
+    /* Those of a part are needed until the parts have been joined. */
+    if (!sim->part)
+        observers_notes_done(run->notes);
     free(run->habits);
 }
 

@@ -3,6 +3,7 @@
  * a card. Nothing depends on the wall clock, so every run is the same. */
 #include "checker/base/alloc.h"
 #include "checker/sim/execute.h"
+#include "checker/sim/team.h"
 
 #include <string.h>
 
@@ -13,8 +14,6 @@ enum {
     LONG_INSTRUCTIONS = 1000000, /* in which no block finishes */
 };
 
-#define LAST_SAFE_TIME 0xF0000000U
-
 enum turn { TURN_FINISHED, TURN_BUSY, TURN_WAITING, TURN_CROWDING };
 
 struct schedule {
@@ -22,6 +21,7 @@ struct schedule {
     struct block **blocks; /* the resident ones, then the spare ones */
     size_t resident, block_count;
     uint64_t started, finished, total;
+    uint64_t end; /* of the ranks that may start: all, or in a part those of its batch */
     uint64_t last_finish, last_progress; /* in instructions */
     uint64_t last_search;                /* for an endless loop */
 };
@@ -68,7 +68,12 @@ static enum turn take_turn(struct block *block)
 
 static bool admit(struct schedule *schedule, size_t most)
 {
-    if (schedule->started == schedule->total || schedule->resident >= most)
+    struct part *part = schedule->run->sim->part;
+    if (schedule->resident >= (part ? 1 : most))
+        return false;
+    bool starts_batch = part && schedule->started == schedule->end;
+    if (starts_batch ? !team_next_batch(part, &schedule->started, &schedule->end)
+                     : schedule->started == schedule->end)
         return false;
     if (schedule->resident == schedule->block_count) {
         if (!budget_take(&schedule->run->thread_state, block_bytes(schedule->run))) {
@@ -77,6 +82,9 @@ static bool admit(struct schedule *schedule, size_t most)
         }
         *APPEND(schedule->blocks, schedule->block_count) = block_new(schedule->run);
     }
+    /* A library may look at unwritten bytes, and they must not depend on who ran which batch. */
+    if (starts_batch)
+        block_poison(schedule->blocks[0]);
     uint64_t rank = schedule->started++;
     block_start(schedule->blocks[schedule->resident++], rank,
                 schedule->run->is_opposite_order ? schedule->total - 1 - rank : rank);
@@ -158,6 +166,8 @@ static bool go_round(struct schedule *schedule)
             moves = true;
             continue;
         }
+        if (turn == TURN_CROWDING && run->sim->part)
+            run->sim->part->has_crowded = true;
         block->turns += turn != TURN_CROWDING;
         bool stuck = turn != TURN_CROWDING && stuck_check(block);
         if (stuck && !block->has_read_global)
@@ -191,6 +201,7 @@ void schedule_blocks(struct run *run)
                                 .total = (uint64_t)grid[0] * grid[1] * grid[2],
                                 .last_finish = run->sim->instructions,
                                 .last_progress = run->sim->instructions};
+    schedule.end = run->sim->part ? 0 : schedule.total;
     if (run->paused)
         schedule = *run->paused;
     free(run->paused);
@@ -198,7 +209,7 @@ void schedule_blocks(struct run *run)
     check_limits(&schedule, NULL);
     while (run->status == SIM_OK && (schedule.resident || admit(&schedule, 1))) {
         run->is_stuck = !go_round(&schedule);
-        if (run->status == SIM_OK && run->launch->settings.may_pause &&
+        if (run->status == SIM_OK && run->launch->settings.may_pause && !run->sim->part &&
             (run->is_stuck || has_polled_long(&schedule, resumed_at))) {
             run->paused = memcpy(xmalloc(sizeof schedule), &schedule, sizeof schedule);
             return;

@@ -72,6 +72,9 @@ static void release(struct warp *warp, const struct op *op, uint32_t lane, uint6
 
 void service_execute(struct warp *warp, const struct op *op, uint32_t lanes)
 {
+    /* Output and the heap depend on the order of the blocks. */
+    if (warp->run->sim->part)
+        run_needs_order(warp->run);
     EACH_LANE (lane, lanes) {
         uint64_t argument = warp_wide(warp, op->sources[0])[lane];
         uint64_t result = 0;

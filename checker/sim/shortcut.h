@@ -17,19 +17,13 @@ typedef float eight_floats __attribute__((vector_size(32), may_alias));
 #define WORDS_OF(source) (((const eight_words *)(registers + op->sources[source]))[group])
 #define INTS_OF(source) (((const eight_ints *)(registers + op->sources[source]))[group])
 #define FLOATS_OF(source) (((const eight_floats *)(registers + op->sources[source]))[group])
-#define EACH_GROUP _Pragma("GCC unroll 4") for (unsigned group = 0; group < 4; group++)
 
-/* Other lanes of the warp may keep values of their own in the result's register. */
-VECTOR_INLINE bool shortcut_must_merge(const struct warp *warp, const struct op *op)
-{
-    return warp->lanes != warp->live && op->flags & OP_MERGES;
-}
-
-VECTOR_INLINE void shortcut_put(const struct warp *warp, unsigned char *registers,
+/* `merging` is OP_MERGES while only some of the live lanes run, and else 0. */
+VECTOR_INLINE void shortcut_put(const struct warp *warp, uint32_t merging, unsigned char *registers,
                                 const struct op *op, const eight_words values[4])
 {
     eight_words *result = (eight_words *)(registers + op->results[0]);
-    if (__builtin_expect(!shortcut_must_merge(warp, op), 1)) {
+    if (__builtin_expect(!(op->flags & merging), 1)) {
         EACH_GROUP result[group] = values[group];
         return;
     }
@@ -43,8 +37,9 @@ VECTOR_INLINE void shortcut_put(const struct warp *warp, unsigned char *register
 }
 
 /* Single precision has one NaN. */
-VECTOR_INLINE void shortcut_put_floats(const struct warp *warp, unsigned char *registers,
-                                       const struct op *op, const eight_floats values[4])
+VECTOR_INLINE void shortcut_put_floats(const struct warp *warp, uint32_t merging,
+                                       unsigned char *registers, const struct op *op,
+                                       const eight_floats values[4])
 {
     eight_words words[4];
     EACH_GROUP
@@ -53,7 +48,7 @@ VECTOR_INLINE void shortcut_put_floats(const struct warp *warp, unsigned char *r
         eight_words is_nan = (eight_words)(values[group] != same);
         words[group] = ((eight_words)values[group] & ~is_nan) | is_nan >> 1;
     }
-    shortcut_put(warp, registers, op, words);
+    shortcut_put(warp, merging, registers, op, words);
 }
 
 /* Each lane of `truths` is all ones or zero. */
@@ -88,14 +83,14 @@ VECTOR_INLINE void shortcut_put_predicate(const struct warp *warp, unsigned char
     do {                                                                                           \
         eight_words values[4];                                                                     \
         EACH_GROUP values[group] = (expression);                                                   \
-        shortcut_put(warp, registers, op, values);                                                 \
+        shortcut_put(warp, merging, registers, op, values);                                        \
     } while (0)
 
 #define GIVE_FLOATS(expression)                                                                    \
     do {                                                                                           \
         eight_floats values[4];                                                                    \
         EACH_GROUP values[group] = (expression);                                                   \
-        shortcut_put_floats(warp, registers, op, values);                                          \
+        shortcut_put_floats(warp, merging, registers, op, values);                                 \
     } while (0)
 
 /* `negation` is all ones for the opposite comparison. */
@@ -106,8 +101,8 @@ VECTOR_INLINE void shortcut_put_predicate(const struct warp *warp, unsigned char
         shortcut_put_predicate(warp, registers, op, shortcut_lanes_of(truths) ^ (negation));       \
     } while (0)
 
-VECTOR_INLINE void shortcut_fuse(const struct warp *warp, unsigned char *registers,
-                                 const struct op *op)
+VECTOR_INLINE void shortcut_fuse(const struct warp *warp, uint32_t merging,
+                                 unsigned char *registers, const struct op *op)
 {
     const float *a = (const float *)(registers + op->sources[0]);
     const float *b = (const float *)(registers + op->sources[1]);
@@ -115,15 +110,16 @@ VECTOR_INLINE void shortcut_fuse(const struct warp *warp, unsigned char *registe
     eight_floats values[4];
     for (unsigned lane = 0; lane < 32; lane++)
         ((float *)values)[lane] = fmaf(a[lane], b[lane], c[lane]);
-    shortcut_put_floats(warp, registers, op, values);
+    shortcut_put_floats(warp, merging, registers, op, values);
 }
 
-/* False for an operation that has no shortcut. */
-VECTOR_INLINE bool shortcut_take(const struct warp *warp, unsigned char *registers,
-                                 const struct op *op)
+/* False for an operation that is no computation with a shortcut. */
+VECTOR_INLINE bool shortcut_take(const struct warp *warp, uint32_t merging,
+                                 unsigned char *registers, const struct op *op)
 {
     switch ((enum shortcut)op->shortcut) {
     case SHORTCUT_NONE:
+    case SHORTCUT_LOAD:
         return false;
     case SHORTCUT_MOVE:
         GIVE_WORDS(WORDS_OF(0));
@@ -143,6 +139,12 @@ VECTOR_INLINE bool shortcut_take(const struct warp *warp, unsigned char *registe
     case SHORTCUT_AND:
         GIVE_WORDS(WORDS_OF(0) & WORDS_OF(1));
         return true;
+    case SHORTCUT_SHIFT_LEFT:
+        GIVE_WORDS(WORDS_OF(0) << (WORDS_OF(1) & 31) & (eight_words)(WORDS_OF(1) >> 5 == 0));
+        return true;
+    case SHORTCUT_SHIFT_RIGHT:
+        GIVE_WORDS(WORDS_OF(0) >> (WORDS_OF(1) & 31) & (eight_words)(WORDS_OF(1) >> 5 == 0));
+        return true;
     case SHORTCUT_ADD_FLOATS:
         GIVE_FLOATS(FLOATS_OF(0) + FLOATS_OF(1));
         return true;
@@ -153,7 +155,7 @@ VECTOR_INLINE bool shortcut_take(const struct warp *warp, unsigned char *registe
         GIVE_FLOATS(FLOATS_OF(0) * FLOATS_OF(1));
         return true;
     case SHORTCUT_FUSE_FLOATS:
-        shortcut_fuse(warp, registers, op);
+        shortcut_fuse(warp, merging, registers, op);
         return true;
     case SHORTCUT_EQUAL:
         GIVE_TRUTH(INTS_OF(0) == INTS_OF(1), 0);

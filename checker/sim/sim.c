@@ -12,6 +12,11 @@ struct sim *sim_new(const struct sim_options *options)
         sim->options = *options;
     if (!sim->options.instruction_limit)
         sim->options.instruction_limit = SIM_DEFAULT_INSTRUCTION_LIMIT;
+    if (!sim->options.threads)
+        sim->options.threads = 1;
+    if (sim->options.threads > SIM_MOST_THREADS)
+        sim->options.threads = SIM_MOST_THREADS;
+    sim->patterns_of_parts = xcalloc(sim->options.threads, sizeof *sim->patterns_of_parts);
     sim->memory.limit =
         sim->options.memory_limit ? sim->options.memory_limit : SIM_DEFAULT_MEMORY_LIMIT;
     sim->checking.limit = 2 * sim->memory.limit;
@@ -41,6 +46,9 @@ void sim_free(struct sim *sim)
     sim->notes[GUEST_SLOT] = NULL;
     observers_notes_done(sim->notes);
     patterns_done(&sim->patterns);
+    for (size_t i = 0; i < sim->options.threads; i++)
+        patterns_done(&sim->patterns_of_parts[i]);
+    free(sim->patterns_of_parts);
     streams_done(&sim->timeline);
     finding_list_done(&sim->findings);
     launch_list_done(&sim->launches);

@@ -2,6 +2,7 @@
  * again where their paths join. Lanes that only wait in a loop are parked, so that the others get
  * on: a lock within one warp is released, as it is on Volta and later. */
 #include "checker/sim/execute.h"
+#include "checker/sim/repeat.h"
 #include "checker/sim/shortcut.h"
 
 #include <string.h>
@@ -186,6 +187,8 @@ __attribute__((noinline)) static enum next execute_rare(struct warp *warp, const
             collective_sync_whole_warp(warp, op);
             return NEXT_OP;
         }
+        if (collective_shuffle_whole_warp(warp, op))
+            return NEXT_OP;
         pause_lanes(warp, position, SPLIT_AT_COLLECTIVE);
         collective_resolve(warp);
         break;
@@ -213,21 +216,16 @@ __attribute__((noinline)) static enum next execute_rare(struct warp *warp, const
     return NEXT_SPLIT;
 }
 
-/* The lanes that go to the lower position run on; the others wait at theirs. */
-VECTOR_INLINE uint32_t branch(struct warp *warp, const struct op *op, uint32_t *stop)
+/* The lanes that go to the lower position run on; the others wait at theirs, which is returned. */
+__attribute__((noinline)) static uint32_t diverge(struct warp *warp, const struct op *op,
+                                                  uint32_t taken)
 {
-    uint32_t taken = *warp_narrow(warp, op->sources[0]) & warp->lanes;
-    if (taken == warp->lanes || op->target == op->otherwise)
-        return op->target;
-    if (!taken)
-        return op->otherwise;
     bool taken_first = op->target < op->otherwise;
     uint32_t later = taken_first ? op->otherwise : op->target;
     uint32_t waiting = taken_first ? warp->lanes & ~taken : taken;
     warp->lanes &= ~waiting;
     split_add(warp, later, waiting, SPLIT_READY);
-    *stop = later < *stop ? later : *stop;
-    return taken_first ? op->target : op->otherwise;
+    return later;
 }
 
 /* The place where another split waits, so that the running one should join it or give way. */
@@ -239,7 +237,7 @@ static uint32_t stopping_place(struct warp *warp)
      * freed others behind them. */
     if (!next || (next->position <= warp->position && warp->position &&
                   program->ops[warp->position - 1].flags & OP_UPDATES))
-        return UINT32_MAX;
+        return (uint32_t)program->op_count;
     return next->position;
 }
 
@@ -253,57 +251,84 @@ VECTOR_INLINE bool waits_as_one(struct warp *warp, const struct op *op, uint32_t
     return true;
 }
 
-/* Runs the chosen split until it reaches the next one, or pauses. */
+/* What the interpreter's loop keeps in registers. */
+struct cursor {
+    const struct op *ops, *stop;
+    uint32_t merging; /* see shortcut_put */
+};
+
+/* Gives the operation that comes after a jump or a branch. */
+VECTOR_INLINE const struct op *jump(struct warp *warp, const struct op *op, struct cursor *cursor)
+{
+    uint32_t lanes = warp->lanes;
+    uint32_t taken = op->kind == OP_JUMP ? lanes : *warp_narrow(warp, op->sources[0]) & lanes;
+    if (taken == lanes || op->target == op->otherwise)
+        return cursor->ops + op->target;
+    if (!taken)
+        return cursor->ops + op->otherwise;
+    const struct op *later = cursor->ops + diverge(warp, op, taken);
+    cursor->stop = later < cursor->stop ? later : cursor->stop;
+    cursor->merging = OP_MERGES;
+    return cursor->ops + (op->target < op->otherwise ? op->target : op->otherwise);
+}
+
+/* Runs the chosen split until it reaches the next one, or pauses. Operations are counted in bytes,
+ * a stretch at a time, and the card's total is brought up to date before anything can read it. */
 VECTOR_INLINE enum next run_split(struct warp *warp, uint32_t *rounds)
 {
     struct run *run = warp->run;
     const struct op *ops = run->program->ops;
     unsigned char *registers = warp->registers;
-    uint32_t stop = warp->split_count ? stopping_place(warp) : UINT32_MAX;
-    uint32_t position = warp->position;
-    uint32_t counted = position; /* operations from here on are not yet in the total */
+    struct cursor cursor = {
+        ops, ops + (warp->split_count ? stopping_place(warp) : run->program->op_count),
+        warp->lanes == warp->live ? 0 : OP_MERGES};
+    const struct op *op = ops + warp->position;
+    uintptr_t uncounted = -(uintptr_t)op; /* plus `op`, the bytes that are not yet in the total */
     enum next next = NEXT_OP;
-    while (position < stop) {
-        const struct op *op = &ops[position++];
-        if (warp->step_followers)
+    while (op < cursor.stop) {
+        if (__builtin_expect(warp->step_followers != 0, 0))
             show_step(warp, op);
-        if (shortcut_take(warp, registers, op))
-            continue;
-        if (op->kind == OP_COMPUTE) {
-            if (op->flags & (OP_ALIASED | OP_MERGES) &&
-                (op->flags & OP_ALIASED || warp->lanes != warp->live))
-                compute_masked(warp, op);
-            else
-                compute(op, registers, registers + op->results[0]);
+        if (shortcut_take(warp, cursor.merging, registers, op)) {
+            op++;
             continue;
         }
-        uint32_t here = position - 1;
-        run->sim->instructions += position - counted;
-        if (op->kind == OP_BRANCH || op->kind == OP_JUMP) {
-            counted = position = op->kind == OP_JUMP ? op->target : branch(warp, op, &stop);
-            if (position > here)
+        const struct op *here = op++;
+        if (here->kind == OP_BRANCH || here->kind == OP_JUMP) {
+            uncounted += (uintptr_t)op;
+            op = jump(warp, here, &cursor);
+            uncounted -= (uintptr_t)op;
+            if (op > here)
                 continue;
-            warp->position = position;
-            next = go_round_loop(warp, here, rounds);
-        } else if (op_is_access(op)) {
-            if (op->flags & OP_UPDATES && is_worth_pausing(warp))
-                next = execute_updating_load(warp, op);
+            warp->position = (uint32_t)(op - ops);
+            next = go_round_loop(warp, (uint32_t)(here - ops), rounds);
+        } else if (here->kind == OP_COMPUTE) {
+            if (here->flags & (OP_ALIASED | cursor.merging))
+                compute_masked(warp, here);
             else
-                access_execute(warp, op, warp->lanes);
-        } else if (op->kind == OP_MARK) {
-            run->sim->instructions--; /* so that marks change neither a turn nor a limit */
+                compute(here, registers, registers + here->results[0]);
+            continue;
+        } else if (op_is_access(here)) {
+            if (here->flags & OP_UPDATES && is_worth_pausing(warp))
+                next = execute_updating_load(warp, here);
+            else
+                repeat_execute(warp, here, here->flags & cursor.merging);
+        } else if (here->kind == OP_MARK) {
+            uncounted -= sizeof *op; /* so that marks change neither a turn nor a limit */
+        } else if (waits_as_one(warp, here, (uint32_t)(here - ops))) {
+            next = NEXT_WARP;
         } else {
-            next = waits_as_one(warp, op, here) ? NEXT_WARP : execute_rare(warp, op, here);
+            run->sim->instructions += (uncounted + (uintptr_t)op) / sizeof *op;
+            uncounted = -(uintptr_t)op;
+            next = execute_rare(warp, here, (uint32_t)(here - ops));
         }
-        counted = position;
         if (run->status != SIM_OK)
             next = NEXT_WARP;
         if (next != NEXT_OP)
             break;
     }
-    run->sim->instructions += position - counted;
-    warp->position = position;
-    return next == NEXT_OP ? pause_lanes(warp, position, SPLIT_READY) : next;
+    run->sim->instructions += (uncounted + (uintptr_t)op) / sizeof *op;
+    warp->position = (uint32_t)(op - ops);
+    return next == NEXT_OP ? pause_lanes(warp, warp->position, SPLIT_READY) : next;
 }
 
 VECTOR_INLINE enum warp_pause run_warp(struct warp *warp)

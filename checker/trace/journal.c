@@ -234,7 +234,8 @@ static void on_sim_end(struct sim *sim)
 
 void journal_attach(struct journal *journal, struct sim_options *options)
 {
-    static const struct observer observer = {.notes.region = sizeof(struct mapped_notes),
+    static const struct observer observer = {.ignores_blocks = true,
+                                             .notes.region = sizeof(struct mapped_notes),
                                              .on = {.module = on_module,
                                                     .region_begin = on_region_begin,
                                                     .region_end = on_region_end,

@@ -1,0 +1,480 @@
+/* Proves that a launch which runs in parts (see sim/parallel.c) uses global memory rightly:
+ *
+ *   - no block touches a byte that another block writes, except that all may use atomics on it;
+ *   - between two barriers, no thread touches a byte that another thread of its block writes;
+ *   - every byte that is read has been written.
+ *
+ * Then there is no race and no unwritten value, and the order of the blocks makes no difference.
+ * This file reports nothing. Where the proof fails, the launch runs again in order, and the race
+ * check and the check for unwritten values decide. They keep a record for each element. This keeps
+ * only bitmaps, in which a warp's access is a few words, and so it is much cheaper.
+ *
+ * A block's accesses are listed as it runs. When it ends, they are compared with the bitmaps of the
+ * part's earlier blocks, and added to them. When the launch ends, the parts' bitmaps are compared.
+ */
+#include "checker/analysis/definedness.h"
+#include "checker/analysis/digest.h"
+#include "checker/analysis/race.h"
+#include "checker/analysis/touch.h"
+#include "checker/base/alloc.h"
+
+enum {
+    WIDEST_SHIFT = 3,
+    LOOK_BACK = 4,
+    /* After so many, the rest of a block counts as another block, which only asks for more. */
+    MOST_TOUCHES = 1 << 18,
+};
+
+/* What one part has done to one region. The notes on a region are a pointer to this, or NULL. */
+struct footprint {
+    struct region *region; /* the card's own */
+    bool may_be_unwritten;
+    struct touch_list block;
+    unsigned block_kinds, kinds; /* a bit for each class of access: in the list, in the bitmaps */
+    struct bitmap touched[CLASSES];
+    struct series_list firsts[CLASSES]; /* the accesses that added a cell to `touched` */
+};
+
+/* The notes on a part of a launch. */
+struct part_footprints {
+    unsigned shift; /* a cell is 1 << shift bytes, no wider than any access of the kernel */
+    struct footprint **listed; /* those that have accesses of the running block */
+    size_t listed_count;
+    struct owner_table owners;
+};
+
+static struct footprint **footprint_of(const struct region *region)
+{
+    return region->notes[CHECK_FOOTPRINT];
+}
+
+/* Runs `body` for each `struct cells` of an access. */
+#define EACH_CELLS(cells, list, touch, shift, body)                                                \
+    do {                                                                                           \
+        const struct pattern *pattern_ = (touch)->pattern;                                         \
+        if (pattern_) {                                                                            \
+            for (uint32_t run_ = 0; run_ < pattern_->run_count; run_++) {                          \
+                uint32_t first_ = ((touch)->lowest + pattern_->runs[run_].start) >> (shift);       \
+                uint32_t count_ = pattern_->runs[run_].size >> (shift);                            \
+                do {                                                                               \
+                    const struct cells cells = cells_take(&first_, &count_);                       \
+                    body;                                                                          \
+                } while (count_);                                                                  \
+            }                                                                                      \
+        } else {                                                                                   \
+            uint64_t bits_ = (1ULL << ((touch)->width >> (shift))) - 1;                            \
+            EACH_LANE (lane_, (touch)->lanes) {                                                    \
+                uint32_t first_ = (list)->offsets[(touch)->lowest][lane_] >> (shift);              \
+                const struct cells cells = {first_ / 64, bits_ << first_ % 64};                    \
+                body;                                                                              \
+            }                                                                                      \
+        }                                                                                          \
+    } while (0)
+
+/* The classes of access that another block must not have made to the same cell. */
+static unsigned rivals_of(enum access_class kind)
+{
+    unsigned all = (1U << CLASSES) - 1;
+    return kind == CLASS_WRITE ? all : all & ~(1U << kind);
+}
+
+/* Inlined for each class, so that the loop tests only the bitmaps that can matter. */
+VECTOR_INLINE bool meets(const struct footprint *footprint, const struct touch *touch,
+                         unsigned kinds, unsigned shift)
+{
+    uint64_t met = 0;
+    EACH_CELLS(cells, &footprint->block, touch, shift, {
+        if (kinds & 1U << CLASS_WRITE)
+            met |= bitmap_test(&footprint->touched[CLASS_WRITE], cells);
+        if (kinds & 1U << CLASS_ATOMIC)
+            met |= bitmap_test(&footprint->touched[CLASS_ATOMIC], cells);
+        if (kinds & 1U << CLASS_READ)
+            met |= bitmap_test(&footprint->touched[CLASS_READ], cells);
+    });
+    return met != 0;
+}
+
+VECTOR_INLINE bool meets_earlier_blocks(const struct footprint *footprint, unsigned shift)
+{
+    const struct touch_list *list = &footprint->block;
+    for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
+        unsigned kinds = rivals_of(touch->kind) & footprint->kinds;
+        if (kinds == 1U << CLASS_WRITE ? meets(footprint, touch, 1U << CLASS_WRITE, shift)
+                                       : kinds && meets(footprint, touch, kinds, shift))
+            return true;
+    }
+    return false;
+}
+
+/* A cell in the bitmap of writes was written by this block, since it is not another block's. */
+__attribute__((noinline)) static bool reads_unwritten(const struct footprint *footprint,
+                                                      const struct touch *touch, unsigned shift)
+{
+    EACH_CELLS(cells, &footprint->block, touch, shift, {
+        uint64_t bits = cells.bits & ~bitmap_test(&footprint->touched[CLASS_WRITE], cells);
+        while (bits) {
+            uint64_t past_run = bits + (bits & -bits);
+            uint64_t first = (uint64_t)cells.word * 64 + (uint64_t)__builtin_ctzll(bits);
+            uint64_t count = (uint64_t)__builtin_popcountll(bits & ~past_run);
+            if (definedness_may_be_unwritten(footprint->region, first << shift, count << shift))
+                return true;
+            bits &= past_run;
+        }
+    });
+    return false;
+}
+
+static inline bool continues(struct access_series *series, const struct touch *touch,
+                             uint32_t warp_first)
+{
+    if (!touch->pattern || series->pattern != touch->pattern || series->op != touch->op)
+        return false;
+    if (series->count == 1) {
+        series->step = touch->lowest - series->lowest;
+        series->thread_step = warp_first - series->warp_first;
+    }
+    return touch->lowest == series->lowest + series->count * series->step &&
+           warp_first == series->warp_first + series->count * series->thread_step;
+}
+
+static void keep_for_digest(struct footprint *footprint, const struct touch *touch,
+                            const struct block *block)
+{
+    struct series_list *list = &footprint->firsts[touch->kind];
+    uint32_t warp_first = block->first_thread + touch->warp * 32U;
+    if (list->count && continues(&list->items[list->count - 1], touch, warp_first)) {
+        list->items[list->count - 1].count++;
+        return;
+    }
+    /* The arrays double as they grow. */
+    size_t bytes = 2 * (sizeof *list->items + (touch->pattern ? 0 : sizeof *list->offsets));
+    if (!budget_take(&block->run->sim->checking, bytes))
+        return;
+    *APPEND(list->items, list->count) =
+        (struct access_series){touch->pattern,
+                               touch->pattern ? touch->lowest : (uint32_t)list->offset_count,
+                               touch->op,
+                               touch->lanes,
+                               warp_first,
+                               .count = 1,
+                               .width = touch->width};
+    if (!touch->pattern)
+        memcpy(APPEND(list->offsets, list->offset_count), footprint->block.offsets[touch->lowest],
+               sizeof *list->offsets);
+}
+
+static bool has_distinct_lanes(const struct touch *touch)
+{
+    return !touch->pattern || touch->pattern->distinct == lane_count(touch->lanes);
+}
+
+/* Adds the block's accesses to the bitmaps. `revisits` is set if it touches a cell that it writes
+ * more than once. False if it reads an unwritten cell, or mixes atomics with other accesses. */
+VECTOR_INLINE bool add_block(struct footprint *footprint, const struct block *block, unsigned shift,
+                             bool *revisits)
+{
+    const struct touch_list *list = &footprint->block;
+    for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
+        unsigned others = footprint->block_kinds & ~(1U << touch->kind);
+        if (others && meets(footprint, touch, others, shift)) {
+            if (touch->kind == CLASS_ATOMIC ||
+                (others & 1U << CLASS_ATOMIC && meets(footprint, touch, 1U << CLASS_ATOMIC, shift)))
+                return false;
+            *revisits = true;
+        }
+        bool checks_reads = touch->reads && footprint->may_be_unwritten;
+        if (checks_reads && touch->kind == CLASS_WRITE && reads_unwritten(footprint, touch, shift))
+            return false;
+        struct bitmap *touched = &footprint->touched[touch->kind];
+        uint64_t old = 0;
+        uint64_t new = 0;
+        EACH_CELLS(cells, list, touch, shift, {
+            uint64_t known = bitmap_add(touched, cells);
+            old |= known;
+            new |= known ^ cells.bits;
+        });
+        if (touch->kind == CLASS_WRITE)
+            *revisits |= old || !has_distinct_lanes(touch);
+        else if (new &&checks_reads && reads_unwritten(footprint, touch, shift))
+            return false;
+        if (new)
+            keep_for_digest(footprint, touch, block);
+    }
+    return true;
+}
+
+VECTORISED static void settle_block(struct footprint *footprint, const struct block *block)
+{
+    struct part_footprints *part = block->run->notes[CHECK_FOOTPRINT];
+    unsigned all_kinds = footprint->kinds | footprint->block_kinds;
+    bool may_meet = all_kinds != 1U << CLASS_READ && all_kinds != 1U << CLASS_ATOMIC;
+    bool revisits = false;
+    if ((may_meet && meets_earlier_blocks(footprint, part->shift)) ||
+        !add_block(footprint, block, part->shift, &revisits) ||
+        (revisits && !owners_are_single(&part->owners, &footprint->block, part->shift)))
+        run_needs_order(block->run);
+    footprint->kinds = all_kinds;
+    footprint->block.count = footprint->block.offset_count = 0;
+}
+
+static void end_block(struct block *block)
+{
+    struct part_footprints *part = block->run->notes[CHECK_FOOTPRINT];
+    for (size_t i = 0; i < part->listed_count; i++) {
+        settle_block(part->listed[i], block);
+        part->listed[i]->block_kinds = 0;
+    }
+    part->listed_count = 0;
+}
+
+static struct footprint *footprint_new(const struct warp_access *access)
+{
+    const struct part_footprints *part = access->warp->run->notes[CHECK_FOOTPRINT];
+    struct footprint *footprint = xcalloc(1, sizeof *footprint);
+    struct region *region = footprint->region = access->region->original;
+    footprint->may_be_unwritten = definedness_may_be_unwritten(region, 0, region->size);
+    for (enum access_class kind = 0; kind < CLASSES; kind++)
+        bitmap_init(&footprint->touched[kind], region->size >> part->shift);
+    /* The cells of one access must not straddle a word of a bitmap. */
+    if (region->address % ACCESS_MAX_BYTES)
+        run_needs_order(access->warp->run);
+    return footprint;
+}
+
+static bool has_same_lanes(const struct touch_list *list, const struct touch *touch,
+                           const struct warp_access *access)
+{
+    if (touch->pattern && access->pattern)
+        return touch->pattern == access->pattern && touch->lowest == access->lowest;
+    if (touch->lanes != access->lanes || touch->width != access->width)
+        return false;
+    EACH_LANE (lane, access->lanes)
+        if (touch_offset(list, touch, lane) != access->offsets[lane])
+            return false;
+    return true;
+}
+
+/* In `a[i] += x` the same threads read and write the same bytes. That is listed as one write, so
+ * that the block does not seem to come back to them. */
+static bool merges_with_recent(struct footprint *footprint, const struct warp_access *access,
+                               const struct touch *new)
+{
+    struct touch_list *list = &footprint->block;
+    for (size_t back = 1; back <= LOOK_BACK && back <= list->count; back++) {
+        struct touch *old = &list->items[list->count - back];
+        if (old->warp != new->warp || old->epoch != new->epoch)
+            return false;
+        if (old->kind == CLASS_ATOMIC || !has_same_lanes(list, old, access))
+            continue;
+        if (old->kind == CLASS_READ && new->kind == CLASS_WRITE) {
+            old->kind = CLASS_WRITE;
+            old->op = new->op;
+        }
+        return true;
+    }
+    return false;
+}
+
+static void make_room(struct footprint *footprint, const struct block *block)
+{
+    struct touch_list *list = &footprint->block;
+    if (list->count == MOST_TOUCHES)
+        settle_block(footprint, block);
+    if (list->count == list->capacity) {
+        list->capacity = list->capacity ? 2 * list->capacity : 64;
+        list->items = xrealloc(list->items, list->capacity, sizeof *list->items);
+    }
+}
+
+static uint32_t keep_offsets(struct touch_list *list, const struct warp_access *access)
+{
+    if (list->offset_count == list->offset_capacity) {
+        list->offset_capacity = list->offset_capacity ? 2 * list->offset_capacity : 16;
+        list->offsets = xrealloc(list->offsets, list->offset_capacity, sizeof *list->offsets);
+    }
+    memcpy(list->offsets[list->offset_count], access->offsets, sizeof *list->offsets);
+    return (uint32_t)list->offset_count++;
+}
+
+static inline struct touch touch_of(const struct warp_access *access, enum access_class kind)
+{
+    const struct warp *warp = access->warp;
+    return (struct touch){access->pattern,
+                          access->lowest,
+                          (uint32_t)(access->op - warp->run->program->ops),
+                          access->lanes,
+                          order_barrier_time(warp->block),
+                          (uint8_t)warp->index,
+                          (uint8_t)access->width,
+                          (uint8_t)kind,
+                          kind != CLASS_WRITE};
+}
+
+/* Loads and stores with a memory order, and atomics of a narrow scope, are for the race check. */
+static bool is_plain(const struct op *op)
+{
+    return !(op->flags & (op->kind == OP_ATOMIC ? OP_BLOCK_SCOPE : OP_STRONG));
+}
+
+__attribute__((noinline)) static void list_access(const struct warp_access *access)
+{
+    struct run *run = access->warp->run;
+    if (!access->region->original || access->region->space != SPACE_GLOBAL) {
+        access_ignore(access, CHECK_FOOTPRINT);
+        return;
+    }
+    if (!*footprint_of(access->region))
+        *footprint_of(access->region) = footprint_new(access);
+    if (!is_plain(access->op))
+        run_needs_order(run);
+    if (run->status != SIM_OK)
+        return;
+    struct footprint *footprint = *footprint_of(access->region);
+    struct part_footprints *part = run->notes[CHECK_FOOTPRINT];
+    struct touch touch = touch_of(access, shadow_class_of(access->op));
+    if (!footprint->block_kinds)
+        part->listed[part->listed_count++] = footprint;
+    bool may_merge = footprint->block_kinds && touch.kind != CLASS_ATOMIC &&
+                     (touch.kind == CLASS_WRITE || footprint->block_kinds & 1U << CLASS_WRITE);
+    footprint->block_kinds |= 1U << touch.kind;
+    if (may_merge && merges_with_recent(footprint, access, &touch))
+        return;
+    if (footprint->block.count == footprint->block.capacity)
+        make_room(footprint, access->warp->block);
+    if (!touch.pattern)
+        touch.lowest = keep_offsets(&footprint->block, access);
+    footprint->block.items[footprint->block.count++] = touch;
+}
+
+/* Most accesses are further reads of what the block only reads. */
+static void on_access(const struct warp_access *access)
+{
+    struct footprint *footprint = *footprint_of(access->region);
+    if (footprint && footprint->block_kinds == 1U << CLASS_READ && access->op->kind == OP_LOAD &&
+        !(access->op->flags & OP_STRONG) && access->pattern &&
+        footprint->block.count < footprint->block.capacity)
+        footprint->block.items[footprint->block.count++] = touch_of(access, CLASS_READ);
+    else
+        list_access(access);
+}
+
+static unsigned shift_for(const struct program *program)
+{
+    uint32_t widths = 1U << WIDEST_SHIFT;
+    for (const struct op *op = program->ops; op < program->ops + program->op_count; op++)
+        widths |= op_is_access(op) ? (uint32_t)op->width * op->elements : 0;
+    return (unsigned)__builtin_ctz(widths);
+}
+
+static void begin_launch(struct run *run)
+{
+    struct part_footprints *part = run->notes[CHECK_FOOTPRINT];
+    const struct memory *memory = &run->sim->memory;
+    if (!run->sim->part)
+        return;
+    part->shift = shift_for(run->program);
+    part->listed = xcalloc(memory->slot_count + memory->mapped_count, sizeof(struct footprint *));
+}
+
+static void end_launch(struct run *run)
+{
+    struct part_footprints *part = run->notes[CHECK_FOOTPRINT];
+    free(part->listed);
+    owners_done(&part->owners);
+}
+
+static void end_region(struct region *region)
+{
+    struct footprint *footprint = *footprint_of(region);
+    if (!footprint)
+        return;
+    for (enum access_class kind = 0; kind < CLASSES; kind++) {
+        bitmap_done(&footprint->touched[kind]);
+        series_list_done(&footprint->firsts[kind]);
+    }
+    free(footprint->block.items);
+    free(footprint->block.offsets);
+    free(footprint);
+}
+
+/* Gathers the bitmaps of all parts in the first that has any. False when two of them conflict. */
+static bool unite(const struct launch_parts *parts, size_t region)
+{
+    struct footprint *united = NULL;
+    for (size_t i = 0; i < parts->count; i++) {
+        struct footprint *own = *footprint_of(parts_region(parts, i, region));
+        united = united ? united : own;
+        if (!own || own == united)
+            continue;
+        for (enum access_class kind = 0; kind < CLASSES; kind++)
+            for (enum access_class other = 0; other < CLASSES; other++)
+                if (rivals_of(kind) >> other & 1 &&
+                    bitmap_meets(&own->touched[kind], &united->touched[other]))
+                    return false;
+        for (enum access_class kind = 0; kind < CLASSES; kind++)
+            bitmap_move_into(&united->touched[kind], &own->touched[kind]);
+    }
+    return true;
+}
+
+static bool accepts(const struct launch_parts *parts)
+{
+    for (size_t region = 0; region < parts->region_count; region++)
+        if (!unite(parts, region))
+            return false;
+    return true;
+}
+
+/* NULL when no part made such an access. */
+static struct digest *take_digest(const struct launch_parts *parts, size_t region,
+                                  enum access_class kind)
+{
+    struct digest digest = {.time = parts->launch->start,
+                            .block_threads = parts->launch->warps * 32};
+    for (size_t i = 0; i < parts->count; i++) {
+        struct footprint *own = *footprint_of(parts_region(parts, i, region));
+        if (own)
+            bitmap_move_into(&digest.touched, &own->touched[kind]);
+        if (own && own->firsts[kind].count) {
+            *APPEND(digest.lists, digest.list_count) = own->firsts[kind];
+            own->firsts[kind] = (struct series_list){0};
+        }
+    }
+    if (digest.list_count)
+        return memcpy(xmalloc(sizeof digest), &digest, sizeof digest);
+    bitmap_done(&digest.touched);
+    return NULL;
+}
+
+/* Tells the two checks that this one stood in for what the launch has done. */
+static void join(const struct launch_parts *parts)
+{
+    struct sim *sim = parts->launch->sim;
+    unsigned shift = shift_for(parts->launch->program);
+    uint32_t over = timeline_horizon(&sim->timeline, &sim->timeline.host);
+    for (size_t i = 0; i < parts->region_count; i++) {
+        struct region *region = parts->regions[i];
+        for (enum access_class kind = 0; kind < CLASSES; kind++) {
+            struct digest *digest = take_digest(parts, i, kind);
+            if (!digest)
+                continue;
+            digest->shift = shift;
+            for (uint64_t start, end = 0;
+                 kind == CLASS_WRITE && bitmap_next_run(&digest->touched, &start, &end);)
+                definedness_set_written(region, start << shift, (end - start) << shift);
+            digest_add(shadow_of(region, &sim->checking), kind, digest, over,
+                       race_launch_of(parts->launch)->settled);
+        }
+    }
+}
+
+const struct observer footprint_observer = {
+    .notes = {.region = sizeof(struct footprint *), .launch = sizeof(struct part_footprints)},
+    .on = {.region_end = end_region,
+           .launch_begin = begin_launch,
+           .launch_end = end_launch,
+           .block_end = end_block,
+           .access = on_access,
+           .parts_join = join},
+    .accepts_parts = accepts,
+};
