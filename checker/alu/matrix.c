@@ -124,7 +124,7 @@ static void take_specials(float *specials, struct floats *a, struct floats *b, s
 VECTOR_INLINE uint32_t cut_to_f32(double sum)
 {
     float nearest = (float)sum;
-    uint32_t bits = f32_result(nearest) - ((fabs(nearest) > fabs(sum)) & (fabs(sum) < 0x1p128));
+    uint32_t bits = f32_result(nearest) - ((fabsf(nearest) > fabs(sum)) & (fabs(sum) < 0x1p128));
     return pick_32(bits == F32_SIGN, 0, bits);
 }
 
@@ -132,7 +132,7 @@ VECTOR_INLINE uint32_t cut_to_f32(double sum)
 VECTOR_INLINE uint32_t round_to_f16(double sum)
 {
     uint32_t cut = cut_to_f32(sum);
-    uint32_t bits = f16_result(f32_value(cut | (fabs(f32_value(cut)) < fabs(sum))));
+    uint32_t bits = f16_result(f32_value(cut | (fabsf(f32_value(cut)) < fabs(sum))));
     return pick_32(bits == F16_SIGN, 0, bits);
 }
 

@@ -31,9 +31,9 @@ static void follow_product(struct warp *warp, const struct op *op)
         for (uint32_t lane = 0; (rows || columns) && lane < 32; lane++)
             sums[i].lanes |= ((rows >> lane / 4 | columns >> (lane % 4 * 2 + i)) & 1) << lane;
     }
-    if (op->result_count == 1)
+    if (mode.d == MATRIX_F16)
         sums[0].lanes &= sums[1].lanes;
-    for (unsigned i = 0; i < op->result_count; i++) {
+    for (unsigned i = 0; i < (mode.d == MATRIX_F16 ? 1U : 2U); i++) {
         if (sums[i].lanes && !(sums[i].origin & ORIGIN_COMPUTED))
             origin_computed(warp->run, sums[i].origin, op);
         sums[i].origin |= ORIGIN_COMPUTED;

@@ -83,6 +83,7 @@ static void load_texel(struct lowering *lowering, uint32_t address, union texel_
                     .shape = SHAPE_32,
                     .width = format.width,
                     .elements = format.channels,
+                    .flags = format.kind == TEXEL_FLOAT ? OP_FLOAT : 0,
                     .sources = {address}};
     while (op.result_count < op.elements)
         op.results[op.result_count++] = new_value(lowering, SHAPE_32);
@@ -96,15 +97,21 @@ static void load_texel(struct lowering *lowering, uint32_t address, union texel_
 static void load_texels(struct lowering *lowering, const struct fetch *fetch,
                         const struct op *found, uint32_t texels[][CHANNELS])
 {
-    static const unsigned char formats[][2] = {{4, 1}, {1, 4}, {1, 1}, {4, 4}, {4, 2},
-                                               {2, 1}, {2, 4}, {2, 2}, {1, 2}};
+    static const struct {
+        unsigned char width, channels;
+        bool only_floats; /* these loads say so, which lets the debugger show the numbers */
+    } formats[] = {{4, 1, true},  {1, 4, false}, {1, 1, false}, {4, 4, true},
+                   {4, 2, true},  {4, 1, false}, {4, 2, false}, {4, 4, false},
+                   {2, 1, false}, {2, 4, false}, {2, 2, false}, {1, 2, false}};
     uint32_t end = lower_new_block(lowering);
     for (unsigned i = 0; i < found->result_count * CHANNELS; i++)
         texels[i / CHANNELS][i % CHANNELS] = new_value(lowering, SHAPE_32);
     for (size_t i = 0; i < COUNT(formats); i++) {
         union texel_format format = {0}, mask = {0};
-        format.width = formats[i][0];
-        format.channels = formats[i][1];
+        format.width = formats[i].width;
+        format.channels = formats[i].channels;
+        format.kind = formats[i].only_floats ? TEXEL_FLOAT : 0;
+        mask.kind = formats[i].only_floats ? 3 : 0;
         mask.width = mask.channels = 7;
         uint32_t next =
             i + 1 < COUNT(formats) ? only_for_format(lowering, fetch, mask, format) : end;
@@ -130,7 +137,7 @@ static uint32_t pair(struct lowering *lowering, uint32_t first, uint32_t second)
 
 static void fetch_nearest(struct lowering *lowering, const struct fetch *fetch)
 {
-    uint32_t texel[1][CHANNELS];
+    uint32_t texel[1][CHANNELS] = {0};
     struct op found = locate(lowering, fetch, TEXTURE_NEAREST);
     load_texels(lowering, fetch, &found, texel);
     for (unsigned i = 0; i < CHANNELS; i++)
@@ -143,7 +150,7 @@ static void fetch_filtered(struct lowering *lowering, struct fetch *fetch)
 {
     uint32_t sums[CHANNELS] = {0};
     for (unsigned slice = 0; slice < (fetch->mode.dimensions == 3 ? 2U : 1U); slice++) {
-        uint32_t texels[CORNERS][CHANNELS];
+        uint32_t texels[CORNERS][CHANNELS] = {0};
         fetch->mode.slice = slice;
         struct op found = locate(lowering, fetch, TEXTURE_CORNERS);
         load_texels(lowering, fetch, &found, texels);

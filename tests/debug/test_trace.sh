@@ -166,4 +166,14 @@ test_code_that_does_not_compile_gives_its_error() {
     expect_stderr oops
 }
 
+test_a_trace_shows_texels_and_fragments() {
+    local twins=$ROOT/tests/sim/twins
+    run "$CUTOR" trace "$twins/textures.cu" -D FIXED=1 -- filter_reaches_unwritten_row
+    expect_status 0
+    expect_stdout "[10] = 2"
+    run "$CUTOR" trace "$twins/matrices.cu" -D FIXED=1 --thread 9 -- tile_past_the_end
+    expect_status 0
+    expect_stdout "sum.x[7] = 16"
+}
+
 run_tests "$@"

@@ -137,7 +137,9 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaEx
 
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
 {
-    cudaError_t error = format ? arrays_check(__func__, array) : standin_need(__func__, format);
+    if (!format)
+        return standin_need(__func__, format);
+    cudaError_t error = arrays_check(__func__, array);
     if (!error)
         *format = array->format;
     return error;
