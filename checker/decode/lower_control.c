@@ -20,7 +20,8 @@ static bool is_a(const struct ptx_instruction *instruction, const char *opcode)
 
 /* Whether `position` starts the block that all of a function's `return` statements jump to. That
  * block only hands back the result, and it stands for no statement, so it has no `.loc` of its own.
- * In a function with one way out, the last block has the `.loc` of the `return` or the brace. */
+ * In a function with one way out, the last block has the `.loc` of the `return` or the brace.
+ * toolchain/exits.c makes sure of that however the lines are broken. */
 static bool is_shared_exit(const struct ptx_function *function, size_t position)
 {
     const struct ptx_loc *loc_before = function->instructions[position - 1].loc;

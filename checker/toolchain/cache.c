@@ -20,8 +20,8 @@
 
 enum { CACHE_LIMIT = 256 << 20, IN_USE_SECONDS = 15 * 60, DISK_BLOCK = 512 };
 
-static const char *const entry_files[] = {SCRATCH_RESULT,  CACHE_PTX,      CACHE_ORIGIN,
-                                          CACHE_MODULE_ID, CACHE_INCLUDES, CACHE_LOG};
+static const char *const entry_files[] = {SCRATCH_RESULT, CACHE_PTX, CACHE_ORIGIN, CACHE_MODULE_ID,
+                                          CACHE_INCLUDES, CACHE_LOG, CACHE_EXITS};
 
 /* Where an included file really is. NULL for one that the key already covers. */
 static char *resolve(const struct cache_key *key, const char *name)

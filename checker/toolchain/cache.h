@@ -12,6 +12,7 @@
 #define CACHE_ORIGIN "cutor-origin"
 #define CACHE_MODULE_ID "cutor-module-id"
 #define CACHE_INCLUDES "cutor-includes"
+#define CACHE_EXITS "cutor-exits"
 #define CACHE_LOG "cutor-log"
 
 struct cache_key {

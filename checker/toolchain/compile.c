@@ -9,6 +9,7 @@
 #include "checker/toolchain/blame.h"
 #include "checker/toolchain/commands.h"
 #include "checker/toolchain/diagnostics.h"
+#include "checker/toolchain/exits.h"
 #include "checker/toolchain/failure.h"
 #include "checker/toolchain/headers.h"
 #include "checker/toolchain/light_headers.h"
@@ -31,6 +32,7 @@ struct compile {
     const struct headers *headers;
     const struct view *view; /* NULL when it sees the real folders */
     bool makes_only_ptx;
+    bool is_preprocessed;
 };
 
 bool compile_read_source(struct unit *unit, struct outcome *outcome, char **source)
@@ -146,19 +148,37 @@ static bool keep(const struct scratch *scratch, const char *name, char *text)
     return written;
 }
 
+/* NULL unless the code needs the probe of exits.c. A relocatable file may call a function whose
+ * barrier is in another file. */
+static char *source_for_exits(const struct compile *compile, const char *ptx)
+{
+    const struct build_job *job = &compile->job;
+    if (!ptx || job->is_second_try || !options_are_for_simulator(job->request->kind) ||
+        !(compile->unit->is_relocatable || exits_matter(ptx)))
+        return NULL;
+    char *preprocessed = read_kept(compile, ".cpp1.ii");
+    char *source = preprocessed ? exits_set_apart(preprocessed) : NULL;
+    free(preprocessed);
+    return source;
+}
+
 static char *store(struct compile *compile, const char *log)
 {
     struct build_job *job = &compile->job;
     const struct scratch *scratch = &job->scratch;
     bool keeps_ptx = job->request->kind == BUILD_SIM_PROGRAM && !compile->makes_only_ptx;
-    bool written = keep(scratch, CACHE_ORIGIN, path_join(scratch->folder, compile->name)) &&
-                   keep(scratch, CACHE_PTX, keeps_ptx ? read_kept(compile, ".ptx") : NULL) &&
+    char *ptx = compile->makes_only_ptx ? scratch_read(scratch->folder, SCRATCH_RESULT, NULL)
+                                        : read_kept(compile, ".ptx");
+    bool written = keep(scratch, CACHE_EXITS, source_for_exits(compile, ptx)) &&
+                   keep(scratch, CACHE_ORIGIN, path_join(scratch->folder, compile->name)) &&
+                   keep(scratch, CACHE_PTX, keeps_ptx ? xstrdup(ptx) : NULL) &&
                    keep(scratch, CACHE_MODULE_ID, read_kept(compile, ".module_id")) &&
                    keep(scratch, CACHE_INCLUDES, cache_list_linked_includes(scratch)) &&
                    keep(scratch, CACHE_LOG, xstrdup(log));
     char *entry = written ? cache_store(&job->key, scratch) : NULL;
     if (!entry)
         blame_us(job->outcome, message("compile.cannot-write", "reason", strerror(errno), NULL));
+    free(ptx);
     return entry;
 }
 
@@ -167,7 +187,8 @@ static struct words choose_light_headers(const struct compile *compile)
     const struct build_request *request = compile->job.request;
     const struct unit *unit = compile->unit;
     struct words light = {0};
-    if (unit->language != UNIT_CUDA || (request->defines && *request->defines))
+    if (unit->language != UNIT_CUDA || compile->is_preprocessed ||
+        (request->defines && *request->defines))
         return light;
     if (unit->folders.count == 1 && !(request->flags && *request->flags)) {
         light_headers_add_options(&light, unit->text, !options_make_program(request->kind));
@@ -238,6 +259,7 @@ static void read_entry(const struct compile *compile, const char *entry)
     unit->compiled_path = scratch_read(entry, CACHE_ORIGIN, NULL);
     unit->module_id = scratch_read(entry, CACHE_MODULE_ID, NULL);
     unit->log = scratch_read(entry, CACHE_LOG, NULL);
+    unit->source_for_exits = scratch_read(entry, CACHE_EXITS, NULL);
     char *includes = scratch_read(entry, CACHE_INCLUDES, NULL);
     unit->includes = commands_split(includes, "\n");
     free(includes);
@@ -273,10 +295,13 @@ static void find_or_compile(struct compile compile, const struct words *options,
     words_done(&job->readable);
 }
 
-/* The probe has its own entry in the cache. If the machine fails it, the whole build fails, so that
+/* Compiles to PTX again, with one more option, and lets `mark` improve the first PTX with it.
+ *
+ * The probe has its own entry in the cache. If the machine fails it, the whole build fails, so that
  * no verdict depends on whether there was memory or time for it. The code itself has compiled, so a
- * refusal means that this compiler lacks the option, and the copies stay in halves. */
-static void mark_vector_copies(const struct compile *first, const struct words *options)
+ * refusal means that this compiler lacks the option, and the first PTX stays as it is. */
+static void run_probe(const struct compile *first, const struct words *options, const char *option,
+                      char *(*mark)(const char *ptx, const char *probe))
 {
     struct unit *unit = first->unit;
     struct unit probe = {.text = xstrdup(unit->text)};
@@ -287,11 +312,11 @@ static void mark_vector_copies(const struct compile *first, const struct words *
     compile.makes_only_ptx = true;
     compile.job.outcome = &outcome;
     compile.job.is_second_try = true;
-    find_or_compile(compile, options, WORDS("-ptx", VECTOR_COPIES_OPTION));
+    find_or_compile(compile, options, WORDS("-ptx", option));
     if (outcome.status == BUILD_FAILED)
         blame_us(first->job.outcome, xstrdup(outcome.error));
     if (outcome.status == BUILD_OK) {
-        char *marked = vector_copies_mark(unit->ptx, probe.ptx);
+        char *marked = mark(unit->ptx, probe.ptx);
         free(unit->ptx);
         unit->ptx = marked;
     }
@@ -331,7 +356,12 @@ void compile_unit(const struct compile_request *request, struct unit *unit, cons
         find_or_compile(compile, &options, stage);
     }
     if (outcome->status == BUILD_OK && unit->ptx && vector_copies_need_probe(unit->ptx))
-        mark_vector_copies(&compile, &options);
+        run_probe(&compile, &options, VECTOR_COPIES_OPTION, vector_copies_mark);
+    if (outcome->status == BUILD_OK && unit->ptx && unit->source_for_exits) {
+        compile.source = unit->source_for_exits;
+        compile.is_preprocessed = true;
+        run_probe(&compile, &options, EXITS_OPTION, exits_mark);
+    }
     words_done(&options);
     view_done(&view);
     headers_done(&headers);

@@ -57,6 +57,7 @@ void unit_done(struct unit *unit)
     free(unit->ptx);
     free(unit->module_id);
     free(unit->log);
+    free(unit->source_for_exits);
     words_done(&unit->includes);
     finding_list_done(&unit->findings);
     *unit = (struct unit){0};

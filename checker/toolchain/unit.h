@@ -18,12 +18,13 @@ struct unit {
     bool is_relocatable;  /* compiled with -rdc: its device code is linked with that of others */
     struct words folders; /* the source's own, then the user's -I */
 
-    char *text;          /* its contents as compiled: UTF-8, with LF line ends */
-    char *path;          /* of the object, PTX or cubin, in the cache */
-    char *compiled_path; /* of the copy, as the PTX and the debug information name it */
-    char *ptx;           /* of a CUDA file that is compiled for the simulator */
-    char *module_id;     /* nvcc's name for a relocatable object */
-    char *log;           /* what the compiler printed */
+    char *text;             /* its contents as compiled: UTF-8, with LF line ends */
+    char *path;             /* of the object, PTX or cubin, in the cache */
+    char *compiled_path;    /* of the copy, as the PTX and the debug information name it */
+    char *ptx;              /* of a CUDA file that is compiled for the simulator */
+    char *module_id;        /* nvcc's name for a relocatable object */
+    char *log;              /* what the compiler printed */
+    char *source_for_exits; /* for a second compile, if one is needed; see exits.c */
     struct words includes;
     struct finding_list findings; /* here a finding without a file is in this unit's source */
 };

@@ -50,16 +50,10 @@ def renamed(text: str) -> str:
 
 
 def joined(text: str) -> str:
-    """Directives keep their own lines, and so does the brace that ends a function.
-
-    Without that line, a `break` from a function's last loop and a `return` give the same PTX. See
-    "What cannot be seen" in docs/simulator.md.
-    """
+    """Directives keep their own lines."""
     lines = text.replace("\\\n", " ").splitlines()
     return "".join(
-        f"\n{line}\n"
-        if line.lstrip().startswith("#") or line == "}"
-        else f"{line.strip()} "
+        f"\n{line}\n" if line.lstrip().startswith("#") else f"{line.strip()} "
         for line in lines
     )
 

@@ -63,6 +63,50 @@ SCENARIO(break_from_a_loop)
     break_from_a_loop<<<1, 64>>>(zeros(64), 100);
 }
 
+// clang-format off
+__global__ void break_on_one_line(int n)
+{
+    for (int base = 0;; base += 64) { if (base + (FIXED ? 0 : threadIdx.x) >= n) break; __syncthreads(); } } // break_on_one_line: barrier-divergence
+SCENARIO(break_on_one_line)
+{
+    break_on_one_line<<<1, 64>>>(100);
+}
+
+__global__ void else_on_one_line(int *out) { if (!FIXED && threadIdx.x < 9) out[threadIdx.x] = 1; else __syncthreads(); } // else_on_one_line: barrier-divergence
+SCENARIO(else_on_one_line)
+{
+    else_on_one_line<<<1, 64>>>(zeros(64));
+}
+
+#define DEFINE_ROUNDS(name, leave) \
+    __device__ int name(int n) \
+    { \
+        int rounds = 0; \
+        for (;; rounds++) { \
+            if (rounds > 9) \
+                break; \
+            if (rounds * 64 + (FIXED ? 0 : threadIdx.x) >= n) \
+                leave; \
+            __syncthreads(); \
+        } \
+        return rounds; \
+    }
+DEFINE_ROUNDS(rounds_until_break, break) // break_before_a_result: barrier-divergence
+DEFINE_ROUNDS(rounds_until_return, return rounds) // return_of_a_result: barrier-divergence warning
+// clang-format on
+__global__ void count_rounds(int *out, bool returns)
+{
+    out[threadIdx.x] = returns ? rounds_until_return(100) : rounds_until_break(100);
+}
+SCENARIO(break_before_a_result)
+{
+    count_rounds<<<1, 64>>>(zeros(64), false);
+}
+SCENARIO(return_of_a_result)
+{
+    count_rounds<<<1, 64>>>(zeros(64), true);
+}
+
 __device__ int clamp_to(int value, int most)
 {
     if (value > most)
