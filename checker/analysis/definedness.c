@@ -132,10 +132,10 @@ static void poison(const struct sim *sim, const struct region *region)
     notes->unpoisoned_start = notes->unpoisoned_end = 0;
 }
 
-void definedness_poison(struct sim *sim)
+void definedness_poison(const struct run *run)
 {
-    const struct origins *origins = sim->notes[CHECK_UNDEFINED];
-    for (size_t i = 0; origins->count && i < sim->memory.mapped_count; i++)
-        if (!sim->memory.mapped[i]->freed)
-            poison(sim, sim->memory.mapped[i]);
+    const struct origins *origins = run->sim->notes[CHECK_UNDEFINED];
+    for (size_t i = 0; origins->count && i < run->mapped_count; i++)
+        if (!run->mapped[i]->freed)
+            poison(run->sim, run->mapped[i]);
 }

@@ -41,6 +41,6 @@ void definedness_set_unwritten(const struct region *region, uint32_t offset, uin
 /* For a copy in which neither region is mapped. */
 void definedness_copy(const struct copy *copy);
 /* After a launch, before the host can look at mapped memory. */
-void definedness_poison(struct sim *sim);
+void definedness_poison(const struct run *run);
 
 #endif

@@ -287,11 +287,16 @@ void race_host_free(struct sim *sim, uint64_t address, unsigned line)
         report(&touch, &conflict, "sim.race.freed-without-wait", line);
 }
 
+uint32_t race_host_horizon(const struct sim *sim)
+{
+    return timeline_horizon(&sim->timeline, &sim->timeline.host);
+}
+
 enum sim_busy race_host_busy(const struct sim *sim, uint64_t address)
 {
     const struct region *region = memory_holding(&sim->memory, address, 1);
     const struct shadow *shadow = region ? shadow_if_any(region) : NULL;
-    uint32_t horizon = timeline_horizon(&sim->timeline, &sim->timeline.host);
+    uint32_t horizon = race_host_horizon(sim);
     if (!shadow)
         return SIM_IDLE;
     bool reads = shadow->latest[CLASS_READ] >= horizon;

@@ -15,6 +15,8 @@ enum host_access {
 
 /* Whether work that the host has not waited for reads or writes this mapped allocation. */
 enum sim_busy race_host_busy(const struct sim *sim, uint64_t address);
+/* The host has waited for all work before this time, which is never 0. */
+uint32_t race_host_horizon(const struct sim *sim);
 /* Whether touching this range, clipped to its allocation, would conflict with such work. */
 bool race_host_conflicts(struct sim *sim, uint64_t address, uint64_t size, bool write);
 /* The host touched mapped memory. True, with a `race` finding, when that conflicts. */

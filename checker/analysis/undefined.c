@@ -211,7 +211,7 @@ static void free_block(struct block *block)
 
 static void end_launch(struct run *run)
 {
-    definedness_poison(run->sim);
+    definedness_poison(run);
     origin_report_all(run->sim);
 }
 

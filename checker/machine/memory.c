@@ -34,19 +34,21 @@ void memory_pages_free(void *pages, size_t size)
         munmap(pages, in_huge_pages(size));
 }
 
+void memory_add_mapped(struct memory *memory, struct region *region)
+{
+    uint64_t end = region->address + (region->size ? region->size : 1);
+    spans_set(&memory->mapped_at, (struct span){region->address, end, memory->mapped_count});
+    *APPEND(memory->mapped, memory->mapped_count) = region;
+}
+
 struct region *memory_near_mapped(const struct memory *memory, uint64_t address)
 {
-    struct region *beside = NULL;
-    for (size_t i = memory->mapped_count; i-- > 0;) {
-        struct region *region = memory->mapped[i];
-        uint64_t offset = address - region->address;
-        if (offset < region->size && !region->freed)
-            return region;
-        /* Past the end is likelier than before the start of the next one. */
-        if (offset < region->size + BESIDE_MAPPED || (!beside && -offset <= BESIDE_MAPPED))
-            beside = beside && !beside->freed && address >= beside->address ? beside : region;
-    }
-    return beside;
+    /* Past the end is likelier than before the start of the next one. */
+    const struct span *span = spans_below(&memory->mapped_at, address);
+    if (span && (address < span->end || address - span->end < BESIDE_MAPPED))
+        return memory->mapped[span->value];
+    span = spans_above(&memory->mapped_at, address);
+    return span && span->start - address <= BESIDE_MAPPED ? memory->mapped[span->value] : NULL;
 }
 
 struct region *memory_holding(const struct memory *memory, uint64_t address, uint64_t size)

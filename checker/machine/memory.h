@@ -2,6 +2,7 @@
 #ifndef CUTOR_MACHINE_MEMORY_H
 #define CUTOR_MACHINE_MEMORY_H
 
+#include "checker/base/spans.h"
 #include "checker/machine/card.h"
 #include "checker/machine/observer.h"
 
@@ -24,6 +25,11 @@ struct region {
 
     uint8_t *unset; /* the host's flags for the first bytes of mapped memory; see never_set.c */
     uint32_t unset_count;
+    /* For mapped memory; see sim/mapped.c. */
+    uint32_t used_in; /* the start of the latest launch that listed it */
+    uint32_t unfinished_runs;
+    bool is_in_recent;
+
     /* For the checkpoint; see sim/checkpoint.c. */
     uint32_t first_written; /* the start of the first work that wrote it, or 0 */
     uint32_t last_written;  /* the start of the latest launch that wrote it */
@@ -41,6 +47,9 @@ struct memory {
     size_t slot_count;
     struct region **mapped; /* the host's, oldest first */
     size_t mapped_count;
+    struct spans mapped_at; /* for each address, the place in `mapped` of the latest region there */
+    struct region **recent; /* those that work has used since sim_take_used_mapped */
+    size_t recent_count;
     uint64_t used, limit;
 };
 
@@ -54,6 +63,7 @@ enum {
 void *memory_pages_new(size_t size);
 void memory_pages_free(void *pages, size_t size);
 
+void memory_add_mapped(struct memory *memory, struct region *region);
 struct region *memory_near_mapped(const struct memory *memory, uint64_t address);
 /* The live region that holds the whole range, or NULL. */
 struct region *memory_holding(const struct memory *memory, uint64_t address, uint64_t size);

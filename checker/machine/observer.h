@@ -126,6 +126,9 @@ struct events {
     void (*peek)(struct sim *sim, const struct region *region, uint64_t offset, uint64_t size,
                  uint8_t *written);
 
+    /* A launch may use this pinned or managed region. That is told before its first access there,
+     * and can be before or after `launch_begin`. */
+    void (*mapped_use)(struct run *run, struct region *region);
     void (*launch_begin)(struct run *run);
     void (*launch_end)(struct run *run);
     /* A launch that waits for the host or for later work is set aside, and other work runs. When it

@@ -109,7 +109,9 @@ struct run {
     const struct sim_launch *launch;
     const struct program *program;
     struct launch_record *record;
-    struct habit *habits;             /* by the `number` of an access */
+    struct habit *habits;   /* by the `number` of an access */
+    struct region **mapped; /* the pinned and managed regions that it may have used */
+    size_t mapped_count;
     enum sim_status status;           /* anything but SIM_OK stops it */
     uint32_t threads, warps;          /* of a block */
     uint32_t start;                   /* on the clock */

@@ -28,6 +28,8 @@ struct stream {
     uint32_t *starts; /* of its work */
     size_t work_count;
     bool blocking;
+    /* `knows` may have grown since the host, or the default stream, last learned from it. */
+    bool is_news_to_host, is_news_to_default;
     struct sim_wait latest_wait;
 };
 

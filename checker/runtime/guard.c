@@ -3,7 +3,9 @@
  * simulator decides by the byte; pages that the work leaves alone are opened again. */
 #include "checker/runtime/guard.h"
 #include "checker/analysis/race_host.h"
+#include "checker/base/alloc.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
 enum {
@@ -34,27 +36,63 @@ static int access_due(struct call *call, const struct mapping *mapping)
     return busy == SIM_BUSY_READING ? PROT_READ : PROT_NONE;
 }
 
-void guard_update(struct guards *guards, struct call *call)
+static void ask_for_guard(void *mappings, uint64_t address)
 {
-    struct wire_reply *reply = call->reply;
-    bool guarding = false;
-    for (size_t i = 0; call->context->guards_are_stale && i < guards->mappings->count; i++) {
-        struct mapping *mapping = &guards->mappings->items[i];
-        int due = is_guarded(mapping) ? access_due(call, mapping) : mapping->access;
-        guarding |= mapping->bytes && due != OPEN;
-        if (due == mapping->access)
-            continue;
-        if (reply->guard_count == WIRE_GUARDS) {
-            reply->more = true;
-            return;
-        }
+    mapping_ask_for_guard(mappings, address);
+}
+
+/* A mapping can need more protection only when work has used it, and less only when the host has
+ * waited for something. That begins a new round, which looks at all that are closed. */
+static void collect_changes(struct guards *guards, struct sim *sim)
+{
+    uint32_t horizon = race_host_horizon(sim);
+    sim_take_used_mapped(sim, ask_for_guard, guards->mappings);
+    if (horizon == guards->horizon)
+        return;
+    guards->horizon = horizon;
+    guards->round++;
+    while (guards->closed.count)
+        mapping_ask_for_guard(guards->mappings, guards->closed.items[--guards->closed.count]);
+}
+
+/* False when the reply has no room for the change. */
+static bool update_one(struct guards *guards, struct call *call, struct mapping *mapping)
+{
+    int due = access_due(call, mapping);
+    if (due != mapping->access) {
+        if (call->reply->guard_count == WIRE_GUARDS)
+            return false;
         set_access(call, mapping->address, mapping->address + mapping_round_up(mapping->size), due);
         mapping->access = due;
     }
-    if (call->context->guards_are_stale)
-        guards->guarding = guarding;
+    if (mapping->bytes && due != OPEN && mapping->closed_in != guards->round) {
+        mapping->closed_in = guards->round;
+        *APPEND(guards->closed.items, guards->closed.count) = mapping->address;
+    }
+    return true;
+}
+
+void guard_update(struct guards *guards, struct call *call)
+{
+    struct addresses *unguarded = &guards->mappings->unguarded;
+    bool is_stale = call->context->guards_are_stale;
+    if (is_stale)
+        collect_changes(guards, call->context->sim);
+    for (; is_stale && unguarded->count; unguarded->count--) {
+        struct mapping *mapping =
+            mapping_find(guards->mappings, unguarded->items[unguarded->count - 1]);
+        if (mapping && is_guarded(mapping) && !update_one(guards, call, mapping)) {
+            call->reply->more = true;
+            return;
+        }
+    }
     call->context->guards_are_stale = false;
-    reply->guarding = guards->guarding;
+    call->reply->guarding = guards->closed.count > 0;
+}
+
+void guards_done(struct guards *guards)
+{
+    free(guards->closed.items);
 }
 
 static uint64_t smaller(uint64_t a, uint64_t b)
@@ -112,6 +150,8 @@ void guard_touch(struct guards *guards, struct call *call)
     uint64_t size = address < end ? smaller(request->touch.size, end - address) : 0;
     uint64_t page = mapping_round_up(address + 1) - mapping_round_up(1);
     call->reply->value[0] = WIRE_OPENED;
+    if (mapping->access != ACCESS_MIXED)
+        mapping_ask_for_guard(guards->mappings, mapping->address);
     mapping->access = ACCESS_MIXED;
     if (size && race_host_touch(call->context->sim, address, size, write, access_of(request),
                                 call->site.line))

@@ -6,10 +6,13 @@
 
 struct guards {
     struct mappings *mappings;
-    bool guarding;  /* some page may be protected */
+    struct addresses closed; /* of the live mappings in which some page may be protected */
+    uint32_t horizon;        /* the host's, when this round began */
+    uint64_t round;
     unsigned steps; /* instructions let through a guard, one at a time */
 };
 
+void guards_done(struct guards *guards);
 void guard_touch(struct guards *guards, struct call *call);
 /* Adds to the reply every change of protection that is due. */
 void guard_update(struct guards *guards, struct call *call);

@@ -28,30 +28,28 @@ static uint64_t reach_of(const struct mapping *mapping)
                                             : mapping_round_up(mapping->size) + mapping_round_up(1);
 }
 
-static bool is_forgotten(const struct mapping *mapping)
+static void enter(struct mappings *mappings, const struct mapping *mapping)
 {
-    return !mapping->bytes && mapping->kind == WIRE_REGISTERED;
+    spans_set(&mappings->places,
+              (struct span){mapping->address, mapping->address + reach_of(mapping),
+                            (size_t)(mapping - mappings->items)});
 }
 
 struct mapping *mapping_find(struct mappings *mappings, uint64_t address)
 {
-    for (size_t i = 0; i < mappings->count; i++) {
-        struct mapping *mapping = &mappings->items[i];
-        if (address - mapping->address < reach_of(mapping) && !is_forgotten(mapping))
-            return mapping;
-    }
-    return NULL;
+    const struct span *span = spans_below(&mappings->places, address);
+    return span && address < span->end ? &mappings->items[span->value] : NULL;
 }
 
 bool mapping_overlaps(const struct mappings *mappings, uint64_t address, uint64_t size)
 {
-    for (size_t i = 0; i < mappings->count; i++) {
-        const struct mapping *mapping = &mappings->items[i];
-        if (address < mapping->address + reach_of(mapping) && mapping->address < address + size &&
-            !is_forgotten(mapping))
-            return true;
-    }
-    return false;
+    const struct span *span = spans_below(&mappings->places, address + size - 1);
+    return span && address < span->end;
+}
+
+void mapping_ask_for_guard(struct mappings *mappings, uint64_t address)
+{
+    *APPEND(mappings->unguarded.items, mappings->unguarded.count) = address;
 }
 
 /* In the file, an allocation's pages are followed by a mark for each of their bytes, and then by
@@ -79,8 +77,9 @@ struct mapping *mapping_add(struct mappings *mappings, struct call *call, uint64
                             uint64_t size, enum wire_memory kind, const char *name)
 {
     uint64_t offset = 0;
-    void *bytes =
-        mappings->count < MOST_MAPPINGS ? map_new_piece(mappings, call, size, &offset) : NULL;
+    uint64_t reach = reach_of(&(struct mapping){.size = size, .kind = kind});
+    bool has_room = mappings->count < MOST_MAPPINGS && !mapping_overlaps(mappings, address, reach);
+    void *bytes = has_room ? map_new_piece(mappings, call, size, &offset) : NULL;
     if (!bytes)
         return NULL;
     enum sim_memory memory = kind == WIRE_MANAGED ? SIM_MEMORY_MANAGED : SIM_MEMORY_PINNED;
@@ -106,10 +105,11 @@ struct mapping *mapping_add(struct mappings *mappings, struct call *call, uint64
                                 .name = xstrdup(name),
                                 .line = call->site.line,
                                 .access = PROT_READ | PROT_WRITE};
+    enter(mappings, mapping);
     return mapping;
 }
 
-void mapping_release(struct mappings *mappings, struct call *call, struct mapping *mapping)
+static void release(struct mappings *mappings, struct call *call, struct mapping *mapping)
 {
     sim_release(call->context->sim, mapping->address, call->site.line);
     madvise(mapping->bytes, piece_size(mapping->size), MADV_REMOVE);
@@ -117,7 +117,7 @@ void mapping_release(struct mappings *mappings, struct call *call, struct mappin
     mapping->bytes = NULL;
     mappings->registered_count -= mapping->kind == WIRE_REGISTERED;
     mapping->freed_line = call->site.line;
-    mapping->freed_turn = ++mappings->frees;
+    mapping_ask_for_guard(mappings, mapping->address);
     call->context->guards_are_stale = true;
 }
 
@@ -128,34 +128,45 @@ static void forget(struct mappings *mappings, struct call *call, struct mapping 
         call->reply->value[1] = mapping->size;
     }
     free(mapping->name);
+    spans_clear(&mappings->places, mapping->address, mapping->address + reach_of(mapping));
     *mapping = mappings->items[--mappings->count];
+    if (mapping < mappings->items + mappings->count)
+        enter(mappings, mapping);
 }
 
-static struct mapping *freed_too_long_ago(struct mappings *mappings)
+void mapping_release(struct mappings *mappings, struct call *call, struct mapping *mapping)
 {
-    for (size_t i = 0; i < mappings->count; i++) {
-        struct mapping *mapping = &mappings->items[i];
-        if (!mapping->bytes && mappings->frees - mapping->freed_turn >= MOST_FREED_KEPT)
-            return mapping;
-    }
-    return NULL;
+    release(mappings, call, mapping);
+    if (mapping->kind == WIRE_REGISTERED)
+        forget(mappings, call, mapping);
+    else
+        *APPEND(mappings->freed.items, mappings->freed.count) = mapping->address;
 }
 
 void mapping_free(struct mappings *mappings, struct call *call, struct mapping *mapping)
 {
-    mapping_release(mappings, call, mapping);
-    if (mapping->kind != WIRE_REGISTERED && mapping->size <= LARGEST_FREED_KEPT)
-        mapping = freed_too_long_ago(mappings);
-    if (mapping)
+    if (mapping->kind == WIRE_REGISTERED || mapping->size > LARGEST_FREED_KEPT) {
+        release(mappings, call, mapping);
         forget(mappings, call, mapping);
+        return;
+    }
+    mapping_release(mappings, call, mapping);
+    if (mappings->freed.count - mappings->forgotten <= MOST_FREED_KEPT)
+        return;
+    struct mapping *oldest = mapping_find(mappings, mappings->freed.items[mappings->forgotten++]);
+    if (oldest && !oldest->bytes)
+        forget(mappings, call, oldest);
 }
 
 void mapping_free_all(struct mappings *mappings, struct call *call)
 {
     for (size_t i = 0; i < mappings->count; i++) {
         if (mappings->items[i].bytes)
-            mapping_release(mappings, call, &mappings->items[i]);
+            release(mappings, call, &mappings->items[i]);
         free(mappings->items[i].name);
     }
     free(mappings->items);
+    free(mappings->freed.items);
+    free(mappings->unguarded.items);
+    spans_done(&mappings->places);
 }

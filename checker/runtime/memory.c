@@ -333,7 +333,7 @@ void memory_reset(struct memory *memory, struct call *call)
     free(memory->allocations);
     memory->allocations = NULL;
     memory->allocation_count = 0;
-    for (size_t i = 0; i < memory->mappings->count; i++)
+    for (size_t i = memory->mappings->count; i-- > 0;)
         if (memory->mappings->items[i].bytes && !memory->mappings->items[i].is_symbol)
             mapping_release(memory->mappings, call, &memory->mappings->items[i]);
     memory->bytes_in_use = 0;

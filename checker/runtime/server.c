@@ -402,6 +402,7 @@ void server_free(struct server *server)
     struct context *context = &server->context;
     backlog_drop(&server->backlog, context);
     sim_sync_device(context->sim);
+    guards_done(&server->guards);
     mapping_free_all(&server->mappings, &server->call);
     text_done(context->setup->kernel_text);
     sites_free(server->sites);

@@ -92,6 +92,8 @@ void allocation_done_with_all(struct sim *sim)
         destroy(sim, memory->mapped[i]);
     free(memory->slots);
     free(memory->mapped);
+    free(memory->recent);
+    spans_done(&memory->mapped_at);
 }
 
 enum sim_status sim_allocate(struct sim *sim, uint64_t size, const char *name, unsigned line,
@@ -125,7 +127,7 @@ enum sim_status sim_map(struct sim *sim, uint64_t address, uint64_t size, void *
     *region = (struct region){
         address,     size, bytes, .memory = memory, .is_borrowed = true, .name = xstrdup(name),
         .line = line};
-    *APPEND(sim->memory.mapped, sim->memory.mapped_count) = region;
+    memory_add_mapped(&sim->memory, region);
     allocation_announce(sim, region);
     return SIM_OK;
 }

@@ -170,4 +170,13 @@ void service_execute(struct warp *warp, const struct op *op, uint32_t lanes);
 char *printf_read_string(struct warp *warp, uint32_t lane, uint64_t address);
 int printf_execute(struct warp *warp, const struct op *op, uint32_t lane);
 
+/* mapped.c */
+
+/* By a copy. The region may be of any kind, or NULL. */
+void mapped_note_use(struct sim *sim, struct region *region);
+void mapped_begin_run(struct run *run);
+void mapped_add_to_run(struct run *run, struct region *region);
+void mapped_resume_run(struct run *run);
+void mapped_end_run(struct run *run);
+
 #endif

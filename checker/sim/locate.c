@@ -136,6 +136,8 @@ const struct warp_access *locate_lanes(struct warp *warp, const struct op *op,
 {
     struct habit *habit = &warp->run->habits[op->number];
     struct warp_access *access = &habit->access;
+    if (region_is_mapped(region))
+        mapped_add_to_run(warp->run, region);
     if (!access->region)
         habit->pattern_quota = PATTERNS_PER_INSTRUCTION;
     /* A replay runs the same operations with fewer observers, so a chooser may be absent. */

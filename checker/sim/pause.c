@@ -59,6 +59,7 @@ static void take_up(struct paused_launch *paused)
     run->first_instruction += sim->instructions - paused->instructions;
     run->global_changes++; /* for all that the blocks know */
     run_hear_repeats(run);
+    mapped_resume_run(run);
     checkpoint_take(sim, &paused->launch);
     NOTIFY(&sim->observers, launch_resume, run);
 }

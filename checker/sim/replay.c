@@ -33,8 +33,7 @@ static void copy_memory(struct sim *copy, const struct sim *sim)
         *APPEND(memory->slots, memory->slot_count) = region;
     }
     for (size_t i = 0; i < checkpoint->mapped_count; i++)
-        *APPEND(memory->mapped, memory->mapped_count) =
-            copy_region(copy, sim, sim->memory.mapped[i]);
+        memory_add_mapped(memory, copy_region(copy, sim, sim->memory.mapped[i]));
 }
 
 /* The caller adds the observers, and then the memory. The timeline's arrays are shared. */

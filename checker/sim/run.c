@@ -32,6 +32,7 @@ void run_begin(struct run *run)
                                   ? sim->checking.limit
                                   : MOST_THREAD_STATE_BYTES;
     observers_notes_init(&sim->observers, NOTES_OF_LAUNCH, run->notes);
+    mapped_begin_run(run);
     NOTIFY(&sim->observers, launch_begin, run);
     run->first_instruction = sim->instructions;
 }
@@ -58,6 +59,7 @@ void run_end(struct run *run)
     if (!sim->part)
         observers_notes_done(run->notes);
     free(run->habits);
+    mapped_end_run(run);
 }
 
 void run_execute(struct run *run)

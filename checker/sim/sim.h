@@ -66,6 +66,9 @@ enum sim_status sim_symbol_move(struct sim_module *module, const char *symbol, u
 enum sim_status sim_release(struct sim *sim, uint64_t address, unsigned line);
 /* The allocation, live or freed, that `address` is in or just beside. */
 bool sim_find(struct sim *sim, uint64_t address, struct sim_allocation *allocation);
+/* Gives the address of each pinned or managed allocation that a launch or a copy may have used
+ * since the last call. */
+void sim_take_used_mapped(struct sim *sim, void (*take)(void *self, uint64_t address), void *self);
 /* The live allocation or variable with the lowest address above `after`. */
 bool sim_next_allocation(struct sim *sim, uint64_t after, struct sim_allocation *allocation);
 

@@ -20,9 +20,14 @@ static struct stream_clock *catch_up(struct timeline *timeline, uint32_t index)
     timeline_learn(&stream->knows, &timeline->host);
     if (stream != timeline->streams && stream->blocking)
         timeline_learn(&stream->knows, &timeline->streams[0].knows);
-    for (size_t i = 1; stream == timeline->streams && i < timeline->stream_count; i++)
-        if (timeline->streams[i].blocking)
-            timeline_learn(&stream->knows, &timeline->streams[i].knows);
+    for (size_t i = 1; stream == timeline->streams && i < timeline->stream_count; i++) {
+        struct stream *other = &timeline->streams[i];
+        if (other->blocking && other->is_news_to_default) {
+            timeline_learn(&stream->knows, &other->knows);
+            other->is_news_to_default = false;
+        }
+    }
+    stream->is_news_to_host = stream->is_news_to_default = true;
     return &stream->knows;
 }
 
@@ -140,6 +145,10 @@ void sim_sync_event(struct sim *sim, uint32_t event)
 
 void sim_sync_device(struct sim *sim)
 {
-    for (size_t i = 0; i < sim->timeline.stream_count; i++)
-        timeline_learn(&sim->timeline.host, &sim->timeline.streams[i].knows);
+    for (size_t i = 0; i < sim->timeline.stream_count; i++) {
+        struct stream *stream = &sim->timeline.streams[i];
+        if (stream->is_news_to_host)
+            timeline_learn(&sim->timeline.host, &stream->knows);
+        stream->is_news_to_host = false;
+    }
 }

@@ -26,6 +26,8 @@ static bool begin_copy(struct copy *copy, struct sim *sim, struct sim_call call,
         if (!copy->to->first_written)
             copy->to->first_written = timeline_latest(&sim->timeline)->start;
     }
+    mapped_note_use(sim, copy->to);
+    mapped_note_use(sim, copy->from);
     NOTIFY(&sim->observers, copy, copy);
     return true;
 }

@@ -1,5 +1,6 @@
 /* The observer that writes a journal. The host changes pinned and managed memory without any call,
- * so that memory is compared with a copy before each launch, and what differs becomes a write. */
+ * so that memory is compared with a copy before a launch uses it, and what differs becomes a write.
+ */
 #include "checker/trace/journal.h"
 
 #include "checker/base/alloc.h"
@@ -170,6 +171,33 @@ static void add_all_changes(const struct sim *sim)
             add_changes(scribe, sim->memory.mapped[i], 0, sim->memory.mapped[i]->size);
 }
 
+static void entry_done(struct journal_entry *entry)
+{
+    free(entry->bytes);
+    free(entry->name);
+    free(entry->toolkit);
+}
+
+/* The host made these changes before the launch, so they go before it in the journal too. */
+static void on_mapped_use(struct run *run, struct region *region)
+{
+    struct scribe *scribe = scribe_of(run->sim);
+    struct journal *journal = scribe->journal;
+    add_pending(scribe);
+    if (!scribe->in_launch || journal->is_cut_short) {
+        add_changes(scribe, region, 0, region->size);
+        return;
+    }
+    struct journal_entry launch = journal->entries[--journal->count];
+    add_changes(scribe, region, 0, region->size);
+    if (journal->is_cut_short) {
+        journal->launch_count -= launch.kind == ENTRY_LAUNCH;
+        entry_done(&launch);
+    } else {
+        *APPEND(journal->entries, journal->count) = launch;
+    }
+}
+
 static void on_launch_begin(struct run *run)
 {
     struct sim *sim = run->sim;
@@ -179,7 +207,7 @@ static void on_launch_begin(struct run *run)
     struct journal_entry entry = {ENTRY_LAUNCH, .size = launch->kernel->info.parameter_bytes,
                                   .name = (char *)launch->kernel->info.symbol};
 
-    add_all_changes(sim);
+    add_pending(scribe);
     while (sim->modules[entry.module] != module)
         entry.module++;
     /* A __managed__ variable has moved since the module was loaded. */
@@ -218,12 +246,10 @@ static void on_launch_resume(struct run *run)
 
 static void on_launch_end(struct run *run)
 {
-    const struct memory *memory = &run->sim->memory;
     scribe_of(run->sim)->in_launch = false;
-    for (size_t i = 0; i < memory->mapped_count; i++)
-        if (!memory->mapped[i]->freed)
-            memcpy(known_bytes(memory->mapped[i]), memory->mapped[i]->bytes,
-                   memory->mapped[i]->size);
+    for (size_t i = 0; i < run->mapped_count; i++)
+        if (!run->mapped[i]->freed)
+            memcpy(known_bytes(run->mapped[i]), run->mapped[i]->bytes, run->mapped[i]->size);
 }
 
 static void on_sim_end(struct sim *sim)
@@ -240,6 +266,7 @@ void journal_attach(struct journal *journal, struct sim_options *options)
                                                     .region_begin = on_region_begin,
                                                     .region_end = on_region_end,
                                                     .copy = on_copy,
+                                                    .mapped_use = on_mapped_use,
                                                     .launch_begin = on_launch_begin,
                                                     .launch_end = on_launch_end,
                                                     .launch_pause = on_launch_end,
@@ -287,11 +314,8 @@ void journal_pack(struct packet *packet, struct journal *journal)
 
 void journal_done(struct journal *journal)
 {
-    for (size_t i = 0; i < journal->count; i++) {
-        free(journal->entries[i].bytes);
-        free(journal->entries[i].name);
-        free(journal->entries[i].toolkit);
-    }
+    for (size_t i = 0; i < journal->count; i++)
+        entry_done(&journal->entries[i]);
     free(journal->entries);
     *journal = (struct journal){0};
 }

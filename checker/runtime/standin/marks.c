@@ -10,6 +10,7 @@
 #include "checker/runtime/standin/new_memory.h"
 #include "checker/runtime/standin/wire.h"
 
+#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -23,13 +24,14 @@ bool marks_filter[MARKS_FILTER_SIZE];
 /* Two levels cover addresses of 48 bits. */
 static void *_Atomic tables[TABLE];
 
-static struct shared_range {
+struct shared_range {
     uintptr_t address;
     size_t size; /* in whole pages */
     uint64_t offset;
     uint16_t *marks; /* NULL until marks are in use */
-} * ranges;
-static size_t range_count;
+};
+
+static void *ranges; /* a tree for tsearch */
 
 /* Our memmove and memset replace those of the C library, which remain under these names. They are
  * called through volatile pointers, or clang would turn each call back into one of ours. */
@@ -116,39 +118,54 @@ static void attach(struct shared_range *range)
     marks_expect(range->address, range->size);
 }
 
+static void attach_node(const void *node, VISIT visit, int depth)
+{
+    (void)depth;
+    if (visit == postorder || visit == leaf)
+        attach(*(struct shared_range *const *)node);
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+    uintptr_t a = ((const struct shared_range *)first)->address;
+    uintptr_t b = ((const struct shared_range *)second)->address;
+    return (a > b) - (a < b);
+}
+
 void marks_start(const void *window, uint16_t *window_marks, size_t size)
 {
     point_pages_at((uintptr_t)window, size, window_marks);
-    for (size_t i = 0; i < range_count; i++)
-        attach(&ranges[i]);
+    twalk(ranges, attach_node);
     marks_in_use = true;
 }
 
 void marks_share(const void *address, size_t size, uint64_t offset)
 {
     size_t page = (size_t)getpagesize();
-    ranges = realloc(ranges, (range_count + 1) * sizeof *ranges);
-    if (!ranges)
+    struct shared_range *range = malloc(sizeof *range);
+    if (!range)
         abort();
-    struct shared_range *range = &ranges[range_count++];
     *range =
         (struct shared_range){(uintptr_t)address, (size + page - 1) / page * page, offset, NULL};
+    if (!tsearch(range, &ranges, compare_ranges))
+        abort();
     if (marks_in_use)
         attach(range);
 }
 
 void marks_unshare(const void *address)
 {
-    for (struct shared_range *range = ranges; range < ranges + range_count; range++) {
-        if (range->address != (uintptr_t)address)
-            continue;
-        if (range->marks) {
-            point_pages_at(range->address, range->size, NULL);
-            munmap(range->marks, range->size * sizeof *range->marks);
-        }
-        *range = ranges[--range_count];
+    struct shared_range *const *node =
+        tfind(&(struct shared_range){.address = (uintptr_t)address}, &ranges, compare_ranges);
+    if (!node)
         return;
+    struct shared_range *range = *node;
+    if (range->marks) {
+        point_pages_at(range->address, range->size, NULL);
+        munmap(range->marks, range->size * sizeof *range->marks);
     }
+    tdelete(range, &ranges, compare_ranges);
+    free(range);
 }
 
 /* One byte in 256 that a library writes looks like the poison by chance. So the marked bytes beside
