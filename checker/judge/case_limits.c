@@ -46,9 +46,10 @@ uint64_t case_limits_repeat_budget(const struct judge_request *request,
 static uint64_t instructions_of(const struct report *report, const struct case_result *result)
 {
     uint64_t total = 0;
-    for (size_t i = 0; i < result->launch_count; i++)
-        total +=
-            REPEATS_LAUNCH_COST + report->launches.items[result->first_launch + i].instructions;
+    for (size_t i = 0; i < result->launch_count; i++) {
+        const struct launch_record *launch = &report->launches.items[result->first_launch + i];
+        total += REPEATS_LAUNCH_COST * (1 + launch->later_launches) + launch->instructions;
+    }
     return total;
 }
 

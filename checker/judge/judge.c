@@ -85,6 +85,9 @@ static void simulate(struct case_run *run)
         provenance_check(run);
     /* Early, as the buffers of all cases together may not fit. */
     data_done(run->images);
+    /* The same goes for their launches. The rules need each of them only if the output is right. */
+    if (!run->output_right)
+        launch_list_shorten(&run->launches);
 }
 
 /* Visible cases come first. So a simulator that has seen a hidden case's inputs never runs a case
@@ -200,6 +203,7 @@ static void add_case(struct report *report, struct case_run *run, bool ran)
     result->verdict = ran ? case_run_verdict(run) : report->verdict;
     award_points(report, run, result);
     result->output = kept_output(run);
+    launch_list_shorten(&run->launches);
     result->first_launch = report->launches.count;
     result->launch_count = run->launches.count;
     launch_list_merge(&report->launches, &run->launches);

@@ -28,6 +28,7 @@ struct sim {
     struct sim_options options;
     struct finding_list findings;
     struct launch_list launches;
+    size_t lines_recorded; /* in all of them */
     struct memory memory;
     struct budget checking; /* for the large records that observers keep */
     struct timeline timeline;
@@ -82,6 +83,7 @@ struct sim_kernel {
     struct region *parameters;
     bool logs_shared_reads;                  /* see run_needs_logged_reads */
     uint32_t good_attempts, failed_attempts; /* to run a launch of it in parts */
+    size_t collecting_record;                /* see limit_lines in sim/run.c; 0: none yet */
 };
 
 /* How many of its blocks can be on the card at once. */

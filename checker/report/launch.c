@@ -102,6 +102,42 @@ void launch_list_merge(struct launch_list *into, struct launch_list *from)
     *from = (struct launch_list){0};
 }
 
+void launch_move_lines(struct launch_record *into, struct launch_record *from)
+{
+    add_lines(into, from);
+    free(from->lines);
+    from->lines = NULL;
+    from->line_count = 0;
+}
+
+static void sum_up(struct launch_record *sum, struct launch_record *later)
+{
+    launch_record_add(sum, later);
+    sum->later_launches += 1 + later->later_launches;
+    sum->instructions += later->instructions;
+    free(later->kernel);
+    free(later->lines);
+}
+
+void launch_list_shorten(struct launch_list *list)
+{
+    size_t listed = 0;
+    for (size_t rows = 0; listed < list->count && rows < LAUNCH_MOST_ROWS; listed++)
+        rows += 1 + list->items[listed].line_count;
+    struct launch_list shorter = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        size_t sum = listed;
+        while (sum < shorter.count && strcmp(shorter.items[sum].kernel, list->items[i].kernel) != 0)
+            sum++;
+        if (sum < shorter.count)
+            sum_up(&shorter.items[sum], &list->items[i]);
+        else
+            *APPEND(shorter.items, shorter.count) = list->items[i];
+    }
+    free(list->items);
+    *list = shorter;
+}
+
 void launch_list_done(struct launch_list *list)
 {
     for (size_t i = 0; i < list->count; i++) {

@@ -57,12 +57,16 @@ struct launch_record {
     struct costs costs;
     struct line_cost *lines; /* by rising line */
     size_t line_count;
+    uint64_t later_launches; /* of the same kernel, which this record sums up too */
 };
 
 struct launch_list {
     struct launch_record *items;
     size_t count;
 };
+
+/* Launches and their lines count as a row each. */
+enum { LAUNCH_MOST_ROWS = 2000 };
 
 enum { LAUNCH_USE_COUNT = 14, COST_FIELD_COUNT = 7 };
 
@@ -82,6 +86,10 @@ void costs_add(struct costs *total, const struct costs *part);
 void launch_record_add(struct launch_record *total, const struct launch_record *part);
 /* Moves every record over, leaving `from` empty. */
 void launch_list_merge(struct launch_list *into, struct launch_list *from);
+/* Adds the costs by line of `from` to those of `into`, and leaves `from` without any. */
+void launch_move_lines(struct launch_record *into, struct launch_record *from);
+/* Keeps a long list small: after the first launches, one record sums up all of one kernel. */
+void launch_list_shorten(struct launch_list *list);
 void launch_list_done(struct launch_list *list);
 
 #endif

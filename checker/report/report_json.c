@@ -210,6 +210,8 @@ static void write_launch(cJSON *json, const struct launch_record *launch)
     json_add_integer(json, "thread_loads", (int64_t)launch->thread_loads);
     json_add_integer(json, "thread_stores", (int64_t)launch->thread_stores);
     json_add_integer(json, "instructions", (int64_t)launch->instructions);
+    if (launch->later_launches)
+        json_add_integer(json, "later_launches", (int64_t)launch->later_launches);
     cJSON *uses = cJSON_AddArrayToObject(json, "uses");
     for (unsigned bit = 0; bit < LAUNCH_USE_COUNT; bit++) {
         if (launch->uses & (1U << bit))
@@ -233,6 +235,7 @@ static void read_launch(const cJSON *json, struct launch_record *launch)
     launch->thread_loads = (uint64_t)json_integer(json, "thread_loads", 0);
     launch->thread_stores = (uint64_t)json_integer(json, "thread_stores", 0);
     launch->instructions = (uint64_t)json_integer(json, "instructions", 0);
+    launch->later_launches = (uint64_t)json_integer(json, "later_launches", 0);
     cJSON_ArrayForEach (item, json_get(json, "uses"))
         launch->uses |= cJSON_IsString(item) ? launch_use_from_name(item->valuestring) : 0;
     cJSON_ArrayForEach (item, json_get(json, "lines"))

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_THREAD_STATE_BYTES = 1 << 30 };
+enum { MOST_THREAD_STATE_BYTES = 1 << 30, MOST_LINES_RECORDED = 50000 };
 
 static struct launch_record *new_record(struct sim *sim, const struct sim_launch *launch)
 {
@@ -16,6 +16,22 @@ static struct launch_record *new_record(struct sim *sim, const struct sim_launch
     record->static_shared_bytes = launch->kernel->info.static_shared_bytes;
     record->dynamic_shared_bytes = (uint32_t)launch->shared_bytes;
     return record;
+}
+
+/* The costs by line are most of a record. In a program with very many launches, one record of each
+ * kernel collects those of all its later launches. */
+static void limit_lines(const struct run *run)
+{
+    struct sim *sim = run->sim;
+    struct sim_kernel *kernel = run->launch->kernel;
+    size_t number = (size_t)(run->record - sim->launches.items);
+    sim->lines_recorded += run->record->line_count;
+    if (sim->lines_recorded <= MOST_LINES_RECORDED)
+        return;
+    if (kernel->collecting_record && kernel->collecting_record < number)
+        launch_move_lines(&sim->launches.items[kernel->collecting_record], run->record);
+    else
+        kernel->collecting_record = number;
 }
 
 void run_begin(struct run *run)
@@ -55,6 +71,7 @@ void run_end(struct run *run)
     struct sim *sim = run->sim;
     run->record->instructions = sim->instructions - run->first_instruction;
     NOTIFY(&sim->observers, launch_end, run);
+    limit_lines(run);
     /* Those of a part are needed until the parts have been joined. */
     if (!sim->part)
         observers_notes_done(run->notes);
