@@ -20,7 +20,7 @@ static size_t count_above(const struct spans *spans, uint64_t address)
     return low;
 }
 
-static void insert(struct spans *spans, struct span span)
+static void insert(struct spans *spans, struct address_span span)
 {
     size_t at = count_above(spans, span.start);
     (void)APPEND(spans->items, spans->count);
@@ -35,29 +35,29 @@ void spans_clear(struct spans *spans, uint64_t start, uint64_t end)
         after++;
     if (after == first)
         return;
-    struct span highest = spans->items[first], lowest = spans->items[after - 1];
+    struct address_span highest = spans->items[first], lowest = spans->items[after - 1];
     memmove(&spans->items[first], &spans->items[after], (spans->count - after) * sizeof highest);
     spans->count -= after - first;
     if (highest.end > end)
-        insert(spans, (struct span){end, highest.end, highest.value});
+        insert(spans, (struct address_span){end, highest.end, highest.value});
     if (lowest.start < start)
-        insert(spans, (struct span){lowest.start, start, lowest.value});
+        insert(spans, (struct address_span){lowest.start, start, lowest.value});
 }
 
-void spans_set(struct spans *spans, struct span span)
+void spans_set(struct spans *spans, struct address_span span)
 {
     spans_clear(spans, span.start, span.end);
     if (span.start < span.end)
         insert(spans, span);
 }
 
-const struct span *spans_below(const struct spans *spans, uint64_t address)
+const struct address_span *spans_below(const struct spans *spans, uint64_t address)
 {
     size_t above = count_above(spans, address);
     return above < spans->count ? &spans->items[above] : NULL;
 }
 
-const struct span *spans_above(const struct spans *spans, uint64_t address)
+const struct address_span *spans_above(const struct spans *spans, uint64_t address)
 {
     size_t above = count_above(spans, address);
     return above ? &spans->items[above - 1] : NULL;

@@ -37,14 +37,15 @@ void memory_pages_free(void *pages, size_t size)
 void memory_add_mapped(struct memory *memory, struct region *region)
 {
     uint64_t end = region->address + (region->size ? region->size : 1);
-    spans_set(&memory->mapped_at, (struct span){region->address, end, memory->mapped_count});
+    spans_set(&memory->mapped_at,
+              (struct address_span){region->address, end, memory->mapped_count});
     *APPEND(memory->mapped, memory->mapped_count) = region;
 }
 
 struct region *memory_near_mapped(const struct memory *memory, uint64_t address)
 {
     /* Past the end is likelier than before the start of the next one. */
-    const struct span *span = spans_below(&memory->mapped_at, address);
+    const struct address_span *span = spans_below(&memory->mapped_at, address);
     if (span && (address < span->end || address - span->end < BESIDE_MAPPED))
         return memory->mapped[span->value];
     span = spans_above(&memory->mapped_at, address);

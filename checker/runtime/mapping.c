@@ -31,19 +31,19 @@ static uint64_t reach_of(const struct mapping *mapping)
 static void enter(struct mappings *mappings, const struct mapping *mapping)
 {
     spans_set(&mappings->places,
-              (struct span){mapping->address, mapping->address + reach_of(mapping),
-                            (size_t)(mapping - mappings->items)});
+              (struct address_span){mapping->address, mapping->address + reach_of(mapping),
+                                    (size_t)(mapping - mappings->items)});
 }
 
 struct mapping *mapping_find(struct mappings *mappings, uint64_t address)
 {
-    const struct span *span = spans_below(&mappings->places, address);
+    const struct address_span *span = spans_below(&mappings->places, address);
     return span && address < span->end ? &mappings->items[span->value] : NULL;
 }
 
 bool mapping_overlaps(const struct mappings *mappings, uint64_t address, uint64_t size)
 {
-    const struct span *span = spans_below(&mappings->places, address + size - 1);
+    const struct address_span *span = spans_below(&mappings->places, address + size - 1);
     return span && address < span->end;
 }
 

@@ -37,6 +37,12 @@ test_a_line_that_assigns_nothing_sets_nothing() {
     expect_json '[.steps[] | select(.line == 60) | .sets.k]' '[0,1,2,3]'
 }
 
+test_a_launch_sees_what_the_host_put_in_one_of_many_managed_allocations() {
+    run "$CUTOR" trace "$ROOT/tests/runtime/twins/crowd.cu" --launch 150 --thread 3 --json \
+        -- crowd-forgotten-sync corrected
+    expect_json '[.steps[] | .reads[], .writes[] | .value]' '[150,151]'
+}
+
 test_a_read_names_its_place_and_its_writer() {
     trace_writers 2 --block 1 --thread 2,1 --json
     expect_status 0

@@ -71,4 +71,23 @@ END
     expect_stdout "the most that the simulator can run at once"
 }
 
+test_thousands_of_launches_are_stored_small_and_counted_whole() {
+    use_program_lesson
+    says_safe | put in/ada/program.cu
+    {
+        echo '__device__ int cells[40]; __global__ void fill(int round) {'
+        printf 'cells[%d] = round;\n' {0..39}
+        echo '} int main() { for (int i = 0; i < 3000; i++) fill<<<1, 1>>>(i); }'
+    } | put in/bo/program.cu
+    grade in --lesson program
+    grade in --lesson program
+    expect_stdout "Judged in this run: 0"
+    expect_points ada=1 bo=0
+    expect_equal "$(find out -type f -size +1024k)" ""
+    run "$CUTOR" check program --file in/bo/program.cu --backend sim --json
+    expect_json '[.launches[] | 1 + (.later_launches // 0)] | add' 3000
+    expect_json '[.launches[].global_sectors] | add' 120000
+    expect_json '[.launches[].lines[] | select(.line == 2).global_sectors] | add' 3000
+}
+
 run_tests "$@"

@@ -67,6 +67,6 @@ test_the_tutor_explains_the_cause() {
 for program in "$TWINS"/*.cu; do
     while IFS=': ' read -r line name kind; do
         [[ $name != *"${1:-}"* ]] || run_test "$name" check_twins "$program" "$line" "$name" "$kind"
-    done < <(grep -noP '(?<=; // |} // |race, |hang, )[a-z-]+: [a-z-]+' "$program")
+    done < <(grep -noP '(?<=; // |} // |race, |hang, |bounds, )[a-z-]+: [a-z-]+' "$program")
 done
 run_tests "$@"

@@ -6,6 +6,7 @@
 #include "checker/base/json.h"
 #include "checker/base/message.h"
 #include "checker/base/nearest.h"
+#include "checker/base/spans.h"
 #include "checker/base/translation.h"
 #include "checker/base/utf8.h"
 #include "tests/unit/unit.h"
@@ -269,6 +270,34 @@ static void test_only_near_words_are_suggested(void **state)
     assert_string_equal(suggestion("zebra"), "nothing");
 }
 
+/* The model has one value for each address, and 0 where there is no span. */
+static void test_spans_agree_with_a_value_for_each_address(void **state)
+{
+    (void)state;
+    enum { ADDRESSES = 41, LONGEST = 11 };
+    size_t model[ADDRESSES + LONGEST] = {0};
+    struct spans spans = {0};
+    for (size_t turn = 1; turn < 500; turn++) {
+        struct address_span span = {.start = turn * turn * 7 % ADDRESSES,
+                                    .value = turn % 3 ? turn : 0};
+        span.end = span.start + turn * 5 % LONGEST;
+        if (span.value)
+            spans_set(&spans, span);
+        else
+            spans_clear(&spans, span.start, span.end);
+        for (size_t at = span.start; at < span.end; at++)
+            model[at] = span.value;
+        for (size_t at = 0; at < COUNT(model); at++) {
+            const struct address_span *below = spans_below(&spans, at),
+                                      *above = spans_above(&spans, at);
+            assert_int_equal(below && at < below->end ? below->value : 0, model[at]);
+            if (!model[at] && at + 1 < COUNT(model) && model[at + 1])
+                assert_true(above && above->start == at + 1);
+        }
+    }
+    spans_done(&spans);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -286,6 +315,7 @@ int main(void)
         unit_test_in_folder(test_removing_a_folder_follows_no_link),
         cmocka_unit_test(test_arena_pieces_are_aligned_zeroed_and_apart),
         cmocka_unit_test(test_hashed_parts_stay_apart),
+        cmocka_unit_test(test_spans_agree_with_a_value_for_each_address),
         cmocka_unit_test(test_only_near_words_are_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
