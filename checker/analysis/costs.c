@@ -33,6 +33,7 @@ struct lane_tally {
 struct warp_costs {
     uint32_t worked; /* lanes that touched global memory */
     struct lane_tally loads, stores;
+    struct lane_tally printed_loads; /* which are not among `loads` */
 };
 
 /* Line 0 collects what happens outside the file under test. */
@@ -195,6 +196,28 @@ __attribute__((noinline)) static void count_atomic(const struct warp_access *acc
         threads - (access->pattern ? access->pattern->distinct : distinct_offsets(access->offsets));
 }
 
+/* A load whose value is only printed is also counted apart, since `require` leaves it out. */
+__attribute__((noinline)) static void count_printed(const struct warp_access *access)
+{
+    struct line_cost *line = line_of(access->warp->run, access->op);
+    struct warp_costs *own = access->warp->notes[CHECK_COSTS];
+    struct costs costs = {0};
+    if (access->region->space == SPACE_SHARED) {
+        struct known_banks cost = banks_of(access);
+        costs.shared_wavefronts = cost.wavefronts;
+        costs.bank_conflicts = (uint32_t)cost.wavefronts - cost.ideal;
+        if (!line->worst.lanes || costs.bank_conflicts > line->worst.wavefronts - line->worst.ideal)
+            keep_as_worst(access, line, cost);
+    } else {
+        costs.global_sectors = sectors_of(access);
+        costs.global_loads = threads_in(access->lanes);
+        tally_lanes(&own->printed_loads, access->lanes);
+        own->worked |= access->lanes;
+    }
+    costs_add(&line->costs, &costs);
+    costs_add(&access->warp->run->record->printing_costs, &costs);
+}
+
 __attribute__((noinline)) static void count_access(const struct warp_access *access,
                                                    struct access_costs *own)
 {
@@ -203,6 +226,10 @@ __attribute__((noinline)) static void count_access(const struct warp_access *acc
         count_skipped(own, access_habit(access)->executions - 1);
     if (!region_is_writable(access->region)) {
         access_ignore(access, CHECK_COSTS);
+        return;
+    }
+    if (op->kind == OP_LOAD && op->flags & OP_FOR_PRINTING) {
+        count_printed(access);
         return;
     }
     if (!own->line)
@@ -253,6 +280,23 @@ static inline void close_tally(struct lane_tally *tally, uint64_t *busiest)
     tally->together = tally->most_apart = 0;
 }
 
+static void close_loads(struct warp_costs *own, struct launch_record *record)
+{
+    struct lane_tally *printed = &own->printed_loads;
+    if (printed->together || printed->most_apart) {
+        printed->together += own->loads.together;
+        for (uint32_t lane = 0; lane < 32; lane++) {
+            printed->apart[lane] += own->loads.apart[lane];
+            if (printed->apart[lane] > printed->most_apart)
+                printed->most_apart = printed->apart[lane];
+        }
+        close_tally(printed, &record->thread_loads);
+    }
+    close_tally(&own->loads, &record->unprinted_thread_loads);
+    if (record->unprinted_thread_loads > record->thread_loads)
+        record->thread_loads = record->unprinted_thread_loads;
+}
+
 /* Also for a block that a fault has interrupted. */
 static void end_block(struct block *block)
 {
@@ -261,7 +305,7 @@ static void end_block(struct block *block)
         struct warp_costs *own = block->warps[i].notes[CHECK_COSTS];
         record->working_threads += threads_in(own->worked);
         own->worked = 0;
-        close_tally(&own->loads, &record->thread_loads);
+        close_loads(own, record);
         close_tally(&own->stores, &record->thread_stores);
     }
 }

@@ -38,9 +38,11 @@ struct intent {
 /* Where one loaded value goes. */
 struct flow {
     bool to_branch, to_loop_branch;
-    bool to_loop_exit;     /* a branch that can leave the loop around the load */
-    bool escapes;          /* to anything but a branch or a link */
-    bool is_written_back;  /* by a store, an exchange or an addition at the same address */
+    bool to_loop_exit;    /* a branch that can leave the loop around the load */
+    bool escapes;         /* to anything but a branch or a link */
+    bool is_written_back; /* by a store, an exchange or an addition at the same address */
+    bool is_printed;
+    bool is_kept_locally;  /* in local memory, from where we may not see it go on */
     const struct op *test; /* the first comparison */
     uint32_t branch_block; /* of the first branch */
     struct {
@@ -174,6 +176,7 @@ static void follow_use(struct intent *intent, const struct node *load, uint32_t 
         flow->to_loop_branch |= is_in_loop(graph, use->block, graph->blocks[load->block].loop);
         flow->to_loop_exit |= leaves_loop(graph, use, graph->blocks[load->block].loop);
     } else if (op->kind == OP_STORE && local_words(graph, op, words)) {
+        *(op->flags & OP_FOR_PRINTING ? &flow->is_printed : &flow->is_kept_locally) = true;
         for (uint32_t word = words[0]; word < words[1]; word++)
             for (uint64_t at = table_get(&intent->local_loads, word); at;
                  at = intent->nodes[at - 1].next)
@@ -416,6 +419,8 @@ static void mark_read(struct intent *intent, const struct node *read)
     unsigned steps = 0;
     if (flow.escapes || flow.to_branch || flow.link_count)
         op->flags |= OP_MATTERS;
+    else if (op->kind == OP_LOAD && flow.is_printed && !flow.is_kept_locally)
+        op->flags |= OP_FOR_PRINTING;
     if (counts_one(graph, op))
         op->flags |= OP_COUNTS_ONE;
     /* The last block to finish learns that from a counter, often by way of a shared flag. */
@@ -441,6 +446,26 @@ static void mark_read(struct intent *intent, const struct node *read)
         op->flags |= OP_UPDATES;
 }
 
+/* printf gets the address of its arguments in local memory. They are stored just before the call,
+ * from the first to the last. */
+static void mark_printed_arguments(const struct graph *graph, struct op *first, struct op *call)
+{
+    if (!graph_is_constant(graph, call->sources[1]))
+        return;
+    uint64_t arguments = graph->values[call->sources[1]].preset.bits;
+    struct op *start = call;
+    for (struct op *op = call; start == call && op > first && op[-1].kind != OP_SERVICE;) {
+        op--;
+        if (op->kind == OP_STORE && op->flags & OP_FIXED_ADDRESS &&
+            graph->values[op->sources[0]].preset.bits + (uint64_t)op->offset == arguments)
+            start = op;
+    }
+    for (uint32_t words[2]; start < call; start++) {
+        if (start->kind == OP_STORE && local_words(graph, start, words))
+            start->flags |= OP_FOR_PRINTING;
+    }
+}
+
 void intent_mark(struct graph *graph)
 {
     struct intent intent = {.graph = graph,
@@ -452,8 +477,11 @@ void intent_mark(struct graph *graph)
     uint32_t words[2];
     graph_count_values(graph);
     for (uint32_t block = 0; block < graph->block_count; block++)
-        EACH_OP (op, &graph->blocks[block])
+        EACH_OP (op, &graph->blocks[block]) {
             index_op(&intent, op, block);
+            if (op->kind == OP_SERVICE && op->variant == SERVICE_PRINTF)
+                mark_printed_arguments(graph, graph->blocks[block].ops, op);
+        }
     for (uint32_t block = 0; block < graph->block_count; block++)
         EACH_OP (op, &graph->blocks[block])
             if ((op->kind == OP_LOAD || op->kind == OP_ATOMIC) && !local_words(graph, op, words))

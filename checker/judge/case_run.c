@@ -9,6 +9,7 @@
 #include "checker/judge/compare.h"
 #include "checker/judge/compare_files.h"
 #include "checker/judge/device.h"
+#include "checker/judge/printers.h"
 #include "checker/judge/reference.h"
 #include "checker/judge/rubric.h"
 #include "checker/judge/validator.h"
@@ -94,6 +95,23 @@ static bool lacked_shared_memory(const struct case_run *run)
     return false;
 }
 
+static bool printed_is_right(struct case_run *run)
+{
+    /* Only on the simulator can a program tell who printed what, and there the lines were right. */
+    if (run->has_mixed_lines && !run->simulator)
+        return true;
+    struct text separated = {0};
+    const struct text *printed = &run->printed;
+    if (run->experiment.marks_printers) {
+        separated = printers_separate(run->check, printed);
+        printed = &separated;
+    }
+    bool right = compare_printed(
+        run->test, (struct contents){text_string(printed), printed->length}, &run->findings);
+    text_done(&separated);
+    return right;
+}
+
 /* Tells of the first difference only. */
 static bool output_is_right(struct case_run *run)
 {
@@ -115,9 +133,8 @@ static bool output_is_right(struct case_run *run)
         finding_list_merge(&run->findings, &found, NULL);
     }
     data_done(reference);
-    struct contents printed = {text_string(&run->printed), run->printed.length};
     return right && compare_files(run) && (!test->needs_validator || validator_accepts(run)) &&
-           compare_printed(test, printed, &run->findings);
+           printed_is_right(run);
 }
 
 static bool expects_anything(const struct test_case *test)

@@ -145,7 +145,7 @@ void cases_add(struct reader *reader, const cJSON *json, enum data_limit limit,
     reader_only_keys(reader, json,
                      WORDS("name", "hidden", "points", "data", "run", "expect", "stdout",
                            "tolerance", "unordered", "require", "allow", "max_instructions",
-                           "shortage", "files", "expect_files", "stdout_has"));
+                           "shortage", "files", "expect_files", "stdout_has", "binary_type"));
     read_name(reader, json, set, test);
     test->hidden = reader_flag(reader, json_get(json, "hidden"));
     test->points = reader_amount(reader, json_get(json, "points"), 1);

@@ -85,6 +85,7 @@ struct test_case {
     bool printed_unordered;    /* this holds for text files too */
     uint64_t print_limit;      /* in bytes */
     struct case_files files, expected_files;
+    unsigned binary_float_bytes; /* of each number in a binary file; 0: it is compared as bytes */
     struct tolerance tolerance;
     struct requirements require;
     unsigned allowed_findings; /* a bit for each kind */

@@ -29,6 +29,7 @@ struct check {
 struct experiment {
     bool is_rerun; /* nobody reads its findings, so it keeps no journal */
     bool idle_kernels;
+    bool marks_printers; /* see printers.h */
     struct remote_hooks hooks;
 };
 
@@ -45,6 +46,8 @@ struct case_run {
     struct text printed, stderr_text; /* to stdout and to stderr */
     struct experiment experiment;
     bool output_right;
+    /* On the simulator, the lines of `stdout_has` were there only without the answer's own text. */
+    bool has_mixed_lines;
     char *error; /* why our side could not go on, or NULL */
 };
 

@@ -21,6 +21,8 @@ struct contents {
 /* Whether a printed line is one that `stdout_has` asks for. It adds no finding. */
 bool compare_line_matches(struct tolerance tolerance, char *wanted, char *actual);
 
+/* The code of the finding when a line of `stdout_has` is not there. */
+#define COMPARE_LINE_LACKING "output.line-not-printed"
 /* By the case's `stdout` and `stdout_has`, where it has them. */
 bool compare_printed(const struct test_case *test, struct contents printed,
                      struct finding_list *findings);

@@ -1,4 +1,4 @@
-/* The expected file decides whether an output is compared as text or byte for byte. */
+/* The expected file decides whether an output is compared as text or as binary data. */
 #include "checker/judge/compare_files.h"
 
 #include "checker/base/files.h"
@@ -8,6 +8,8 @@
 #include "checker/judge/compare.h"
 
 #include <errno.h>
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,6 +68,45 @@ static bool compare_bytes(struct case_run *run, const char *name, struct content
     return false;
 }
 
+/* A count in a file's header, read as a float, is subnormal. No tolerance applies to it. */
+static bool numbers_agree(const struct test_case *test, long double wanted, long double got)
+{
+    long double least = test->binary_float_bytes == sizeof(float) ? FLT_MIN : DBL_MIN;
+    bool is_count = wanted != 0 && fabsl(wanted) < least;
+    return is_count ? wanted == got : value_agrees(test->tolerance, wanted, got);
+}
+
+static void add_number(struct facts *facts, struct text_fact fact, long double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.9Lg", value);
+    facts_add_text(facts, fact, digits);
+}
+
+/* Both have the same length, which is a multiple of a number's. */
+static bool compare_numbers(struct case_run *run, const char *name, struct contents expected,
+                            struct contents actual)
+{
+    size_t size = run->test->binary_float_bytes, count = expected.length / size;
+    const struct value_type *type = value_type_find(size == sizeof(float) ? "float" : "double");
+    size_t first = 0, differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!numbers_agree(run->test, value_get(type, expected.bytes, i),
+                           value_get(type, actual.bytes, i)) &&
+            !differing++)
+            first = i;
+    }
+    if (!differing)
+        return true;
+    struct facts *facts = add_fault(run, "output.file.number-differs", name);
+    facts_add_number(facts, FACT_INDEX, (int64_t)first);
+    facts_add_number(facts, FACT_DIFFERING, (int64_t)differing);
+    facts_add_number(facts, FACT_TOTAL, (int64_t)count);
+    add_number(facts, FACT_EXPECTED, value_get(type, expected.bytes, first));
+    add_number(facts, FACT_ACTUAL, value_get(type, actual.bytes, first));
+    return false;
+}
+
 static bool compare_contents(struct case_run *run, const char *name, struct contents expected,
                              struct contents actual)
 {
@@ -74,6 +115,9 @@ static bool compare_contents(struct case_run *run, const char *name, struct cont
         return true;
     if (compare_is_text(expected.bytes, expected.length))
         return compare_text_file(run->test, name, expected, actual, &run->findings);
+    size_t size = run->test->binary_float_bytes;
+    if (size && expected.length == actual.length && expected.length % size == 0)
+        return compare_numbers(run, name, expected, actual);
     return compare_bytes(run, name, expected, actual);
 }
 

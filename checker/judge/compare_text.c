@@ -309,7 +309,7 @@ static bool compare_among(const struct test_case *test, struct contents printed,
                                            : count_found(test->tolerance, &wanted, &got, &after);
     bool agree = found == wanted.count;
     if (!agree) {
-        struct facts *facts = add_fault(findings, "output.line-not-printed");
+        struct facts *facts = add_fault(findings, COMPARE_LINE_LACKING);
         add_line(facts, FACT_EXPECTED, &wanted, found);
         explain_lacking(facts, test, wanted.items[found], &got, after);
     }

@@ -61,7 +61,8 @@ static char *run_on_gpu(struct check *check, unsigned architecture, struct case_
         /* One long wait is enough to learn from cases that have failed already. */
         if (timed_out && case_run_verdict(run) != VERDICT_PASS)
             continue;
-        struct case_run real = {.check = check, .test = run->test};
+        struct case_run real = {
+            .check = check, .test = run->test, .has_mixed_lines = run->has_mixed_lines};
         case_run_on(&device_gpu, &real);
         run->output_right &= real.output_right || real.error;
         error = xstrdup(real.error);

@@ -11,12 +11,13 @@
 #include "checker/judge/harness.h"
 #include "checker/judge/signature.h"
 #include "checker/runtime/program.h"
+#include "checker/runtime/standin/wire.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 256, MOST_FILES = 256 };
+enum { MOST_THREADS = 256, MOST_FILES = 256, MOST_MARKED_BYTES = 64 << 20 };
 
 static const struct process_limits host_limits = {
     .cpu_seconds = 5,
@@ -134,6 +135,8 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
     words_add_all(&arguments, step->kind == STEP_MAIN ? step->words : WORDS(CALLS_OPTION));
     if (!host.remote)
         gpu_add_environment(&environment);
+    if (run->experiment.marks_printers)
+        words_add(&environment, WIRE_MARK_PRINTERS "=1");
     enum sandbox_profile profile = host.remote ? SANDBOX_HOST : SANDBOX_GPU;
     struct words readable = {0};
     words_add(&readable, host.program->path);
@@ -149,7 +152,9 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
                                              .readable = words_list(&readable),
                                              .writable = WORDS(folder)},
                                  .cancel = request->cancel};
-    host.process.limits.output_bytes = run->test->print_limit;
+    uint64_t print_limit =
+        run->experiment.marks_printers ? MOST_MARKED_BYTES : run->test->print_limit;
+    host.process.limits.output_bytes = print_limit;
     host.process.limits.quota.files += (unsigned)run->test->files.count;
     if (request->recording)
         host.process.limits.quota = (struct quota){0};
@@ -160,7 +165,7 @@ static bool run_program(struct case_run *run, struct host_run host, const struct
         run->error = message("judge.cannot-start", "reason", strerror(end->code), NULL);
     text_add_bytes(&run->printed, text_string(&end->output), end->output.length);
     text_add_bytes(&run->stderr_text, text_string(&end->errors), end->errors.length);
-    bool flooded = run->printed.length + run->stderr_text.length > run->test->print_limit;
+    bool flooded = run->printed.length + run->stderr_text.length > print_limit;
     if (flooded && end->end == PROCESS_EXITED)
         case_run_flooded(run);
     process_result_done(&result.process);

@@ -9,6 +9,7 @@
 #include "checker/gpu/gpu.h"
 #include "checker/judge/bind.h"
 #include "checker/judge/case_limits.h"
+#include "checker/judge/compare.h"
 #include "checker/judge/confirm.h"
 #include "checker/judge/device.h"
 #include "checker/judge/program_run.h"
@@ -25,6 +26,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { KEPT_OUTPUT = 64 << 10, HELP_AFTER_MS = 10 };
@@ -77,9 +79,39 @@ static bool prepare(struct check *check, struct remote *simulator, struct report
     return !report->error;
 }
 
+static bool lacks_a_line(const struct case_run *run)
+{
+    for (size_t i = 0; i < run->findings.count; i++) {
+        if (strcmp(run->findings.items[i].code, COMPARE_LINE_LACKING) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The answer's own text may have run into the line that seems to be missing. Finding out who prints
+ * what is slow, so it is done only then, in a second run. */
+static void look_for_mixed_lines(struct case_run *run)
+{
+    if (!run->test->printed && (run->test->step_kinds & (STEP_CALL | STEP_MAIN)) &&
+        lacks_a_line(run)) {
+        struct case_run again = {.check = run->check,
+                                 .test = run->test,
+                                 .simulator = run->simulator,
+                                 .experiment = {.is_rerun = true, .marks_printers = true}};
+        case_run_on(&device_sim, &again);
+        if (!run->error)
+            run->error = xstrdup(again.error);
+        run->output_right = run->has_mixed_lines = again.output_right;
+        case_run_done(&again);
+    }
+    if (run->has_mixed_lines)
+        finding_list_drop(&run->findings, 1U << FINDING_WRONG_OUTPUT);
+}
+
 static void simulate(struct case_run *run)
 {
     case_run_on(&device_sim, run);
+    look_for_mixed_lines(run);
     if (run->output_right &&
         (run->test->require.needs_kernel || run->check->request->cases->require.needs_kernel))
         provenance_check(run);
@@ -161,9 +193,9 @@ static void apply_rules(const struct case_set *set, struct case_run *runs)
         /* Where the host did the work, what the kernels cost is beside the point. */
         if (!run->output_right || finding_list_has_kind(&run->findings, FINDING_REQUIREMENT))
             continue;
-        require_check(&run->test->require, &run->launches, require_features_shown(&run->launches),
-                      &run->findings);
-        require_check(&set->require, &run->launches, shown_anywhere, &run->findings);
+        require_check(&run->test->require, run->test, &run->launches,
+                      require_features_shown(&run->launches), &run->findings);
+        require_check(&set->require, run->test, &run->launches, shown_anywhere, &run->findings);
     }
 }
 

@@ -121,9 +121,20 @@ static void read_files(struct reader *reader, const cJSON *json, const struct ca
             message("cases.files-too-large", "limit", MESSAGE_NUMBER(MOST_CASE_BYTES >> 20), NULL));
 }
 
+static void read_binary_type(struct reader *reader, const cJSON *node, struct test_case *test)
+{
+    const char *name = reader_string_or_null(reader, node);
+    const struct value_type *type = name ? value_type_find(name) : NULL;
+    if (type && type->family == VALUE_FLOAT)
+        test->binary_float_bytes = type->size;
+    else if (name)
+        reader_error(reader, node, message("cases.binary-type", NULL));
+}
+
 void parse_files(struct reader *reader, const cJSON *json, const struct case_folders *folders,
                  struct test_case *test)
 {
     read_files(reader, json_get(json, "files"), folders, test, &test->files);
     read_files(reader, json_get(json, "expect_files"), folders, test, &test->expected_files);
+    read_binary_type(reader, json_get(json, "binary_type"), test);
 }

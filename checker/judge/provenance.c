@@ -125,6 +125,7 @@ static struct outcome ask(struct case_run *run, struct inquiry *inquiry, enum qu
         .simulator = run->simulator,
         .experiment = {.is_rerun = true,
                        .idle_kernels = question == WHAT_HAS_THE_HOST,
+                       .marks_printers = run->has_mixed_lines,
                        .hooks = {.before_launch = inquiry->output_count ? visit_launch : NULL,
                                  .self = inquiry}}};
     case_run_on(&device_sim, &again);

@@ -116,7 +116,7 @@ static void check_features(const struct requirements *rules, const struct launch
 
 /* Bounds that hold for each launch by itself. */
 static void check_launch(const struct requirements *rules, const struct launch_record *launch,
-                         struct finding_list *findings)
+                         bool printing_is_free, struct finding_list *findings)
 {
     const struct {
         const char *code;
@@ -126,7 +126,9 @@ static void check_launch(const struct requirements *rules, const struct launch_r
          rules->most_static_shared_bytes},
         {"require.dynamic-shared-bytes", launch->dynamic_shared_bytes,
          rules->most_dynamic_shared_bytes},
-        {"require.thread-loads", launch->thread_loads, rules->most_thread_loads},
+        {"require.thread-loads",
+         printing_is_free ? launch->unprinted_thread_loads : launch->thread_loads,
+         rules->most_thread_loads},
         {"require.thread-stores", launch->thread_stores, rules->most_thread_stores},
     };
     for (size_t i = 0; i < COUNT(bounds); i++) {
@@ -135,20 +137,24 @@ static void check_launch(const struct requirements *rules, const struct launch_r
     }
 }
 
-void require_check(const struct requirements *rules, const struct launch_list *launches,
-                   unsigned shown, struct finding_list *findings)
+void require_check(const struct requirements *rules, const struct test_case *test,
+                   const struct launch_list *launches, unsigned shown,
+                   struct finding_list *findings)
 {
-    struct costs total = {0};
+    struct costs total = {0}, printing = {0};
+    bool printing_is_free = !test->printed;
     uint64_t working = 0;
     for (size_t i = 0; i < launches->count; i++) {
         const struct launch_record *launch = &launches->items[i];
         costs_add(&total, &launch->costs);
+        if (printing_is_free)
+            costs_add(&printing, &launch->printing_costs);
         working += launch->working_threads;
     }
     check_features(rules, launches, shown, findings);
     /* Backwards: where two rules blame one line, the narrower counter is the better lesson. */
     for (size_t field = COST_FIELD_COUNT; field-- > 0;) {
-        uint64_t cost = costs_get(&total, field);
+        uint64_t cost = costs_get(&total, field) - costs_get(&printing, field);
         uint64_t most = costs_get(&rules->most, field);
         if (cost > most)
             add_bound(add_broken(findings, cost_codes[field], costliest_line(launches, field)),
@@ -158,7 +164,7 @@ void require_check(const struct requirements *rules, const struct launch_list *l
         add_bound(add_broken(findings, "require.working-threads", 0), working,
                   rules->fewest_working_threads);
     for (size_t i = 0; i < launches->count; i++)
-        check_launch(rules, &launches->items[i], findings);
+        check_launch(rules, &launches->items[i], printing_is_free, findings);
 }
 
 /* The factor by which a bound was missed, from either side; 1 for a rule without one. */

@@ -152,6 +152,8 @@ enum op_flag {
     OP_FIXED_ADDRESS = 1 << 15,
     OP_ADDS_WORD = 1 << 16,  /* an atomic addition of 32-bit integers */
     OP_COUNTS_ONE = 1 << 17, /* one that adds 1, and whose result is dropped */
+    OP_FOR_PRINTING =
+        1 << 18, /* a load whose value is only printed, or a store of printf's argument */
     OP_STORES_CONSTANT = 1 << 19,
     OP_WRITES_FLAG = 1 << 20,   /* a store to what the kernel waits on */
     OP_KEEPS_BITS = 1 << 21,    /* a load that only keeps the neighbours of a bit-field */

@@ -86,6 +86,9 @@ void launch_record_add(struct launch_record *total, const struct launch_record *
     total->working_threads += part->working_threads;
     if (part->thread_loads > total->thread_loads)
         total->thread_loads = part->thread_loads;
+    if (part->unprinted_thread_loads > total->unprinted_thread_loads)
+        total->unprinted_thread_loads = part->unprinted_thread_loads;
+    costs_add(&total->printing_costs, &part->printing_costs);
     if (part->thread_stores > total->thread_stores)
         total->thread_stores = part->thread_stores;
     costs_add(&total->costs, &part->costs);

@@ -55,6 +55,10 @@ struct launch_record {
     uint64_t thread_stores;   /* the most that one made to global and shared memory */
     uint64_t instructions;    /* one per warp */
     struct costs costs;
+    /* The part of `costs` that is due to loads whose values are only printed, and `thread_loads`
+     * without those. They are for `require`, and not in the JSON. */
+    struct costs printing_costs;
+    uint64_t unprinted_thread_loads;
     struct line_cost *lines; /* by rising line */
     size_t line_count;
     uint64_t later_launches; /* of the same kernel, which this record sums up too */

@@ -51,6 +51,8 @@ static void pack_launch(struct packet *packet, struct launch_record *launch)
     PACKET_FIELD(packet, launch->instructions);
     PACKET_FIELD(packet, launch->costs);
     PACKET_FIELD(packet, launch->later_launches);
+    PACKET_FIELD(packet, launch->printing_costs);
+    PACKET_FIELD(packet, launch->unprinted_thread_loads);
     size_t count = launch->line_count;
     PACKET_FIELD(packet, count);
     for (size_t i = 0; i < count && !packet->failed; i++)

@@ -17,6 +17,7 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -223,6 +224,7 @@ static void dispatch(void *self, struct call *call)
         exit_read_report(&server->exit, call);
         break;
     case WIRE_NOTICES:
+    case WIRE_PRINTER:
     case WIRE_OPERATION_COUNT:
         break;
     }
@@ -280,6 +282,10 @@ bool server_answer(struct server *server, const struct wire_request *request,
     }
     if (request->operation >= WIRE_OPERATION_COUNT) {
         call_reject(&server->call);
+    } else if (request->operation == WIRE_PRINTER) {
+        const char *file = server->call.site.location.file;
+        snprintf((char *)context->shared->window, WIRE_WINDOW_BYTES, "%s",
+                 file ? file : WIRE_UNKNOWN_PRINTER);
     } else if (!context->stopped) {
         if (context->fault_is_known && !works_after_fault(request->operation)) {
             reply->error = context->fault;

@@ -100,6 +100,11 @@ static char *name_of(const struct program_files *files, const struct unit *unit,
     return name;
 }
 
+char *program_files_name(const struct program_files *files, const char *file)
+{
+    return name_of(files, NULL, file);
+}
+
 /* The file of a host line, or else the file under test. */
 static char *name_of_line(const struct program_files *files, unsigned line)
 {

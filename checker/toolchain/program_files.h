@@ -24,6 +24,9 @@ struct program_files {
 void program_files_add(struct program_files *files, const char *path, const char *text);
 /* Learns from the units what the compiler calls each file. They must outlive `files`. */
 void program_files_locate(struct program_files *files, const struct unit *units, size_t count);
+/* The learner's name for a file that a run has named, or NULL for the file under test. The caller
+ * frees it. */
+char *program_files_name(const struct program_files *files, const char *file);
 /* Gives each finding the learner's name for its file, and plain line numbers. `unit` is the one
  * whose compile made the findings, or NULL when they come from the link or from a run. */
 void program_files_rename(const struct program_files *files, const struct unit *unit,

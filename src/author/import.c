@@ -9,6 +9,7 @@
 #include "src/author/json_layout.h"
 #include "src/author/scaffold.h"
 #include "src/author/tree.h"
+#include "src/author/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,14 @@ char *import_add_default_cases(const struct import *import, struct recorder *rec
     for (size_t i = 0; !error && i < program->run_count; i++)
         error = recorder_add_case(recorder, &program->runs[i], false);
     return error;
+}
+
+void import_note_untested_files(struct recorder *recorder)
+{
+    struct words untested = trial_untested_files(recorder->judge, recorder->course_folder,
+                                                 recorder->lesson->id, recorder->cancel);
+    note_names(recorder, "import.untested", &untested);
+    words_done(&untested);
 }
 
 /* The same file may be there already, from a run that was killed. */

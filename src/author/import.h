@@ -18,6 +18,8 @@ char *import_begin(struct import *import, const struct survey_options *options, 
 /* For a lesson that was given no visible case: those that the Makefile runs, or else one without
  * arguments. */
 char *import_add_default_cases(const struct import *import, struct recorder *recorder);
+/* Once all cases are there: names the answer files in which a student need write nothing. */
+void import_note_untested_files(struct recorder *recorder);
 /* Copies the draft into the course. */
 char *import_finish(const struct import *import, const char *course_folder, const char *id);
 void import_done(struct import *import);

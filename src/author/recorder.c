@@ -8,11 +8,13 @@
 #include "checker/judge/cases.h"
 #include "checker/judge/compare_files.h"
 #include "src/author/answers.h"
+#include "src/author/binary_type.h"
 #include "src/author/json_layout.h"
 #include "src/author/new_case.h"
 #include "src/author/observe.h"
 #include "src/author/steady_lines.h"
 #include "src/author/tree.h"
+#include "src/author/trial.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,6 +35,8 @@ struct take {
     struct observation first, second;
     char *data, *subfolder; /* kernels/ID/data, and the name in it for this case's new files */
     unsigned decimals;      /* the most that a number in its expected text has */
+    struct words binary_names;
+    const char *binary_type; /* of all those files, or NULL */
     bool is_changed;
 };
 
@@ -163,6 +167,22 @@ static void count_decimals(struct take *take, const char *text)
     take->decimals = decimals > take->decimals ? decimals : take->decimals;
 }
 
+static void see_binary_file(struct take *take, const char *name, const char *type)
+{
+    bool is_same = type && take->binary_type && strcmp(type, take->binary_type) == 0;
+    take->binary_type = is_same || !take->binary_names.count ? type : NULL;
+    words_add(&take->binary_names, name);
+}
+
+static void record_binary_type(struct take *take)
+{
+    if (take->binary_type)
+        set_member(take, "binary_type", cJSON_CreateString(take->binary_type));
+    for (size_t i = 0; i < take->binary_names.count; i++)
+        note(take, message(take->binary_type ? "record.binary-numbers" : "record.binary-output",
+                           "name", take->binary_names.items[i], "type", take->binary_type, NULL));
+}
+
 /* Whether every right answer will write this file too. */
 static bool is_steady_file(struct take *take, const char *name)
 {
@@ -175,7 +195,7 @@ static bool is_steady_file(struct take *take, const char *name)
     if (is_steady && is_text)
         count_decimals(take, bytes);
     else if (is_steady)
-        note(take, message("record.binary-output", "name", name, NULL));
+        see_binary_file(take, name, binary_type_of(bytes, length));
     free(bytes);
     free(again);
     free(path);
@@ -201,6 +221,7 @@ static char *record_outputs(struct take *take)
     } else {
         cJSON_Delete(files);
     }
+    record_binary_type(take);
     if (varying.count)
         note(take, tree_say_names("record.files-vary", &varying));
     words_done(&varying);
@@ -255,9 +276,10 @@ static void record_lines(struct take *take, const struct observation *starter)
 /* A sum that is rounded the other way is off by one in the last printed digit. */
 static void record_tolerance(struct take *take)
 {
-    if (!take->decimals || json_get(take->json, "tolerance"))
+    if (!(take->decimals || take->binary_type) || json_get(take->json, "tolerance"))
         return;
-    char *absolute = xasprintf("%g", fmax(LEAST_TOLERANCE, 1.5 * pow(10, -(double)take->decimals)));
+    double rounding = take->decimals ? 1.5 * pow(10, -(double)take->decimals) : 0;
+    char *absolute = xasprintf("%g", fmax(LEAST_TOLERANCE, rounding));
     char *relative = xasprintf("%g", RELATIVE_TOLERANCE);
     cJSON *tolerance = cJSON_CreateObject();
     cJSON_AddNumberToObject(tolerance, "absolute", strtod(absolute, NULL));
@@ -272,6 +294,22 @@ static bool expects_nothing(const cJSON *json)
 {
     return !json_get(json, "expect") && !json_get(json, "expect_files") &&
            !json_get(json, "stdout") && !json_get(json, "stdout_has");
+}
+
+/* Without the rule, an answer that does the work in a loop on the host would pass. It is kept only
+ * if the solution meets it in this case. */
+static char *record_need_of_kernel(struct take *take)
+{
+    struct recorder *recorder = take->recorder;
+    if (!take->first.report.launches.count || json_get(take->json, "require") ||
+        expects_nothing(take->json))
+        return NULL;
+    if (!trial_needs_kernel(recorder->judge, recorder->course_folder, recorder->lesson->id,
+                            json_string(take->json, "name", ""), recorder->cancel))
+        return NULL;
+    cJSON_AddTrueToObject(cJSON_AddObjectToObject(take->json, "require"), "needs_kernel");
+    note(take, message("record.needs-kernel", NULL));
+    return json_layout_write(recorder->lesson->path, recorder->root);
 }
 
 static char *write_down(struct take *take, const struct observation *starter)
@@ -293,7 +331,7 @@ static char *write_down(struct take *take, const struct observation *starter)
         note(take, message("record.only-status", NULL));
     if (!error && take->is_changed)
         error = json_layout_write(take->task.lesson->path, take->recorder->root);
-    return error;
+    return !error && is_new ? record_need_of_kernel(take) : error;
 }
 
 /* A case that names its files gets just those. */
@@ -335,6 +373,7 @@ static char *record_case(struct recorder *recorder, cJSON *json, struct offer *o
     observation_done(&take.first);
     observation_done(&take.second);
     source_map_done(&take.inputs);
+    words_done(&take.binary_names);
     free(take.subfolder);
     free(take.data);
     arena_done(&arena);
@@ -343,6 +382,7 @@ static char *record_case(struct recorder *recorder, cJSON *json, struct offer *o
 
 char *recorder_open(struct recorder *recorder, const char *course_folder, const char *id)
 {
+    recorder->course_folder = course_folder;
     recorder->lesson = lesson_load_to_record(course_folder, id, &recorder->problems);
     recorder->root =
         recorder->lesson ? json_read_file(recorder->lesson->path, READER_FILE_LIMIT) : NULL;

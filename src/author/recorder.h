@@ -14,6 +14,7 @@ struct recorder {
     struct report failure; /* of the solution, if that is why it stopped */
     struct problem_list problems;
 
+    const char *course_folder; /* borrowed */
     struct lesson *lesson;
     cJSON *root, *cases;
     struct judge *judge;

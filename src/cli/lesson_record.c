@@ -77,6 +77,8 @@ static int import_as(const struct invocation *invocation, const struct survey_op
     if (!error)
         error = add_cases(invocation, &recorder, true);
     if (!error)
+        import_note_untested_files(&recorder);
+    if (!error)
         error = import_finish(&import, options->course, id);
     int status = tell(&recorder, error);
     if (status == EXIT_PASSED)

@@ -5,6 +5,7 @@
 #include "checker/base/files.h"
 #include "checker/base/message.h"
 #include "checker/toolchain/flags.h"
+#include "checker/toolchain/unit.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -101,7 +102,7 @@ static void read_answer(struct listing *listing, const cJSON *node)
 
 bool handout_is_source(const char *name)
 {
-    return fnmatch("*.@(cu|cpp|c)", path_name(name), FNM_EXTMATCH | FNM_PERIOD) == 0;
+    return *path_name(name) != '.' && unit_is_source_name(name);
 }
 
 bool handout_is_code(const char *name)

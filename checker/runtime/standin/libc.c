@@ -101,8 +101,10 @@ __attribute__((weak)) size_t fread(void *buffer, size_t size, size_t count, FILE
 __attribute__((weak)) size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream)
 {
     announce((uintptr_t)buffer, size * count, false);
+    standin_begin_print(stream);
     flockfile(stream);
     size_t done = fwrite_unlocked(buffer, size, count, stream);
     funlockfile(stream);
+    standin_end_print(stream);
     return done;
 }

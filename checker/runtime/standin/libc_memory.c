@@ -89,7 +89,10 @@ static int print(FILE *stream, const char *format, va_list arguments)
     for (const char *at = format; marks_in_use && (at = strchr(at, '%'));)
         at = use_argument(at + 1, &rest);
     va_end(rest);
-    return vfprintf(stream, format, arguments);
+    standin_begin_print(stream);
+    int count = vfprintf(stream, format, arguments);
+    standin_end_print(stream);
+    return count;
 }
 
 __attribute__((weak)) int printf(const char *format, ...)
@@ -114,9 +117,11 @@ __attribute__((weak)) int fputs(const char *text, FILE *stream)
 {
     if (marks_in_use)
         standin_use_text(text, strlen(text));
+    standin_begin_print(stream);
     flockfile(stream);
     int result = fputs_unlocked(text, stream);
     funlockfile(stream);
+    standin_end_print(stream);
     return result;
 }
 
@@ -127,5 +132,8 @@ __attribute__((weak)) int puts(const char *text)
         real = (int (*)(const char *))dlsym(RTLD_NEXT, "puts");
     if (marks_in_use)
         standin_use_text(text, strlen(text));
-    return real(text);
+    standin_begin_print(stdout);
+    int result = real(text);
+    standin_end_print(stdout);
+    return result;
 }

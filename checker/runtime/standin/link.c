@@ -29,6 +29,7 @@ _Thread_local volatile struct marked_access standin_marked;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local unsigned lock_depth;
 static _Thread_local cudaError_t last_error;
+static bool marks_printers;
 static uintptr_t load_bias, code_end, image_end;
 static _Thread_local enum cudaStreamCaptureMode capture_mode;
 
@@ -62,7 +63,13 @@ __attribute__((constructor(102))) static void connect_to_server(void)
     fcntl(WIRE_SOCKET, F_SETFD, FD_CLOEXEC);
     fcntl(WIRE_MEMORY, F_SETFD, FD_CLOEXEC);
     dl_iterate_phdr(find_program, NULL);
+    marks_printers = getenv(WIRE_MARK_PRINTERS) != NULL;
     standin_watch_signals();
+}
+
+bool standin_marks_printers(void)
+{
+    return marks_printers;
 }
 
 void standin_lock(void)
@@ -160,7 +167,11 @@ static void exchange(const struct wire_request *request, struct wire_reply *repl
         marks_start(standin_shared->window, standin_shared->window_marks, WIRE_WINDOW_BYTES);
     if (reply->text_bytes) {
         flockfile(stdout);
+        if (marks_printers)
+            fputc_unlocked(WIRE_PRINT_KERNEL, stdout);
         fwrite_unlocked(standin_shared->text, 1, reply->text_bytes, stdout);
+        if (marks_printers)
+            fputc_unlocked(WIRE_PRINT_END, stdout);
         funlockfile(stdout);
     }
 }

@@ -8,6 +8,7 @@
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* link.c */
 
@@ -46,6 +47,8 @@ cudaError_t standin_fail(cudaError_t error);
 /* The address in the program's file, or 0 for one outside the program. */
 uint64_t standin_in_program(uintptr_t address);
 _Noreturn void standin_unsupported(const char *call);
+/* Whether the judge wants to know who prints what; see printers.c. */
+bool standin_marks_printers(void);
 /* Ends the program, keeping what it has printed. */
 _Noreturn void standin_leave(void);
 /* Room for one more element in an array that only ever grew this way. */
@@ -109,6 +112,11 @@ void standin_use_records(const void *address, size_t size);
 
 /* memcmp that is no use of the bytes. */
 int standin_plain_compare(const void *left, const void *right, size_t size);
+
+/* printers.c: these stand around each call that prints. */
+
+void standin_begin_print(const FILE *stream);
+void standin_end_print(const FILE *stream);
 
 /* kernels.c */
 

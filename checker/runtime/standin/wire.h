@@ -30,6 +30,15 @@ enum { WIRE_POISON = 0xCD, WIRE_MARK_COMPUTED = 0x8000 };
 /* Of new pinned or managed memory; see new_memory.c. */
 enum { WIRE_WATCHED_BYTES = 4096 };
 
+/* With this variable in its environment, a program marks what it prints:
+ *
+ *     marked = (WIRE_PRINT_BEGIN file? WIRE_PRINT_TEXT | WIRE_PRINT_KERNEL) text WIRE_PRINT_END
+ *
+ * Without a file, it is the one that was named last. */
+#define WIRE_MARK_PRINTERS "CUTOR_MARK_PRINTERS"
+#define WIRE_UNKNOWN_PRINTER "?"
+enum { WIRE_PRINT_KERNEL = 0x1C, WIRE_PRINT_END, WIRE_PRINT_BEGIN, WIRE_PRINT_TEXT };
+
 /* Each names the member of the request that it uses, and what the reply's values are. */
 enum wire_operation {
     WIRE_NOTICES,         /* nothing: fetches text and guards that did not fit the last reply */
@@ -68,6 +77,7 @@ enum wire_operation {
     WIRE_RESET,           /* nothing */
     WIRE_TOUCH,           /* touch; a wire_passage, then a page and the access to restore */
     WIRE_USE_UNWRITTEN,   /* unwritten */
+    WIRE_PRINTER,         /* nothing; the name of the calling source file, in the window */
     WIRE_UNSUPPORTED,     /* nothing: `call` is the function */
     WIRE_EXIT_REPORT,     /* end; has no reply */
     WIRE_HOST_FUNCTION,   /* order: the function may run when this is answered */
