@@ -166,6 +166,16 @@ static void add_standing(struct styled *out, const struct score *score)
                    message("feedback.comment", "text", standing->comment, NULL));
 }
 
+static char *name_answer_files(const struct lesson *lesson)
+{
+    struct text names = {0};
+    if (!lesson->handout.folder)
+        text_addf(&names, "%s.cu", lesson->id);
+    for (const char *const *name = lesson->handout.answers; name && *name; name++)
+        text_addf(&names, "%s%s", names.length ? ", " : "", *name);
+    return text_take(&names);
+}
+
 static void add_answer_file(struct styled *out, const struct staged_file *part)
 {
     const struct input *input = part->input;
@@ -194,19 +204,21 @@ void feedback_add_lesson(struct styled *out, const struct grading *grading,
         [OUTCOME_MISSING] = {MARK_NONE, ROLE_STRONG, "feedback.lesson-missing"},
     };
     const struct answer *answer = score->answer;
+    char *names = name_answer_files(score->lesson);
     styled_gap(out);
     mark_say(out, 0, headings[score->outcome].mark, headings[score->outcome].role,
              message(headings[score->outcome].key, "title", score->lesson->title, "id",
                      score->lesson->id, "points", POINTS(score->points), "most",
-                     POINTS(score->max_points), NULL));
+                     POINTS(score->max_points), "names", names, NULL));
     /* Our own error is left out: it may quote the lesson's reference. */
     if (score->outcome == OUTCOME_REVIEW && !answer->doubt && answer->other_work)
         styled_say(out, 2, ROLE_PLAIN,
-                   message("feedback.other-work", "file", input_own_name(answer->other_work), "id",
-                           score->lesson->id, NULL));
+                   message("feedback.other-work", "file", input_own_name(answer->other_work),
+                           "names", names, NULL));
     else if (score->outcome == OUTCOME_REVIEW)
         styled_paragraph(out, 2, ROLE_PLAIN,
                          message_text(answer->doubt ? answer->doubt : "feedback.review"));
+    free(names);
     add_standing(out, score);
     if (!answer->job)
         return;

@@ -195,8 +195,8 @@ bool name_is_answer(const char *path)
 
 bool name_is_text(const char *path)
 {
-    static const char *const endings[] = {".cu",  ".cuh", ".h",   ".hpp", ".hh",  ".inl",
-                                          ".inc", ".c",   ".cpp", ".cc",  ".txt", NULL};
+    static const char *const endings[] = {".cu", ".cuh", ".h",  ".hpp", ".hh",  ".inl", ".inc",
+                                          ".c",  ".cpp", ".cc", ".cxx", ".txt", NULL};
     return ending_length(path, endings);
 }
 

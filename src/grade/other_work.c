@@ -171,6 +171,23 @@ static enum likeness rate(const struct grading *grading, const struct submission
     return input->fate == FATE_SET_ASIDE ? LIKE_RECEIPT : LIKE_DOCUMENT;
 }
 
+bool other_work_is_staff_file(const struct input *input)
+{
+    return has_reason(input, "input.staff-file") || has_reason(input, "input.staff-file-changed");
+}
+
+/* Whoever hands in the staff's files without an answer has picked the wrong files, or has worked in
+ * one of them. */
+static bool stands_for_answer(const struct grading *grading, const struct submission *submission,
+                              const struct lesson *lesson, const struct answer *answer,
+                              const struct input *input)
+{
+    bool is_changed = has_reason(input, "input.staff-file-changed");
+    return other_work_is_staff_file(input) && !has_graded_work(grading, submission) &&
+           (!answer->input || (answer->has_no_work && is_changed)) &&
+           handout_names_fit(grading->options->course, lesson, input->name);
+}
+
 static bool is_left_over(const struct input *input, const struct answer *answer)
 {
     return input->fate == FATE_UNMATCHED || input->fate == FATE_REFUSED ||
@@ -185,7 +202,9 @@ void other_work_find(const struct grading *grading, const struct submission *sub
     enum likeness best = LIKE_NOTHING;
     for (size_t i = 0; i < submission->input_count && !answer->other_work_is_later; i++) {
         const struct input *input = submission->inputs[i];
-        if (!is_left_over(input, answer) || input_has_contents(input, starter) ||
+        if (!(is_left_over(input, answer) ||
+              stands_for_answer(grading, submission, lesson, answer, input)) ||
+            input_has_contents(input, starter) ||
             (answer->input && input_has_contents(input, &answer->input->hash)))
             continue;
         int order = answer->input ? strcmp(input->attempt, answer->input->attempt) : 1;

@@ -15,5 +15,6 @@ bool other_work_is_blank(const struct grading *grading, const struct input *inpu
 void other_work_find(const struct grading *grading, const struct submission *submission,
                      const struct lesson *lesson, const struct hash_name *starter,
                      struct answer *answer);
+bool other_work_is_staff_file(const struct input *input);
 
 #endif

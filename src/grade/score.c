@@ -4,6 +4,7 @@
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
 #include "src/grade/names.h"
+#include "src/grade/other_work.h"
 #include "src/grade/record.h"
 #include "src/grade/store.h"
 
@@ -61,6 +62,9 @@ static void settle(struct score *score, const struct grading *grading, unsigned 
     score->outcome = OUTCOME_REVIEW;
     if (answer->doubt)
         score->review = message(answer->doubt, NULL);
+    else if (answer->other_work && other_work_is_staff_file(answer->other_work))
+        score->review =
+            message("review.staff-file", "file", input_own_name(answer->other_work), NULL);
     else if (!answer->job && answer->other_work)
         score->review = explain_other_name(answer->other_work);
     else if (!answer->job)

@@ -4,11 +4,13 @@
 #include "checker/base/alloc.h"
 #include "checker/base/message.h"
 #include "checker/base/nearest.h"
+#include "src/grade/recode.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum way { WAY_EXACT, WAY_ANY_ID, WAY_NUMBER, WAY_TEAM, WAY_COUNT };
+enum way { WAY_EXACT, WAY_ANY_ID, WAY_NUMBER, WAY_TEAM, WAY_ACCENTS, WAY_COUNT };
 
 /* A spreadsheet saves 00731 as 731, and a data tool as 731.0. */
 static bool is_same_number(const char *key, const char *typed)
@@ -22,6 +24,35 @@ static bool is_same_number(const char *key, const char *typed)
            (!typed[length] || strcmp(typed + length, ".0") == 0);
 }
 
+/* NULL if `text` is ASCII already, or has letters that ASCII cannot spell. */
+static char *without_accents(const char *text)
+{
+    size_t length = strlen(text);
+    /* The locale says how letters are spelled in ASCII. */
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!unicode)
+        return NULL;
+    locale_t earlier = uselocale(unicode);
+    char *plain = recode(text, &length, "UTF-8", "ASCII//TRANSLIT");
+    uselocale(earlier);
+    freelocale(unicode);
+    if (plain && !strchr(plain, '?') && strcmp(plain, text) != 0)
+        return plain;
+    free(plain);
+    return NULL;
+}
+
+/* An accent may be part of its letter, or follow it as a character of its own, as macOS writes it.
+ */
+static bool has_same_letters(const char *id, const char *typed)
+{
+    char *one = without_accents(id), *other = one ? without_accents(typed) : NULL;
+    bool is_same = other && strcasecmp(one, other) == 0;
+    free(other);
+    free(one);
+    return is_same;
+}
+
 static bool fits(const struct student *student, const char *id, enum way way)
 {
     switch (way) {
@@ -32,6 +63,8 @@ static bool fits(const struct student *student, const char *id, enum way way)
                strcasecmp(student->email, id) == 0;
     case WAY_NUMBER:
         return is_same_number(student->key, id);
+    case WAY_ACCENTS:
+        return has_same_letters(student->id, id);
     default:
         return strcasecmp(student->submission->key, id) == 0;
     }

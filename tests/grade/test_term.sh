@@ -287,4 +287,12 @@ test_one_student_is_regraded_alone() {
     expect_stderr 'has the id "nobody"'
 }
 
+test_an_accent_may_be_a_character_of_its_own() {
+    put $'in/jos\xc3\xa9/count-evens.cu' "$RIGHT"
+    put in/jose/count-evens.cu "$RIGHT"
+    printf 'id,lesson,points\njose\xcc\x81,count-evens,1\n' >adjust.csv
+    grade in --adjust adjust.csv
+    expect_grades '[.students[] | select(.adjustment != 0) | .id == "jos\u00e9"]' '[true]'
+}
+
 run_tests "$@"

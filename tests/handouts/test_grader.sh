@@ -134,4 +134,17 @@ test_gradescope_gets_the_handout_and_grades_one_submission() {
     expect_json '[.tests[].score] | add' 2 results.json
 }
 
+test_staff_files_without_an_answer_await_review() {
+    use_scale
+    repository class/ana
+    put class/ben/given.cuh "$HANDOUT/include/given.cuh"
+    cp -r "$HANDOUT" class/cy
+    cp -r "$HANDOUT" class/dee
+    cat "$KERNEL" >>class/dee/include/given.cuh
+    grade class
+    expect_points ana=2 ben=null cy=0 dee=null
+    expect_in out/summary.txt "the staff's"
+    expect_in out/feedback/ben.txt "src/scale.cu"
+}
+
 run_tests "$@"
