@@ -143,6 +143,19 @@ static bool map_files(struct overlay *overlay, const char *main_path)
     return true;
 }
 
+struct words handout_own_headers(const struct handout *handout, const char *main_path)
+{
+    struct overlay overlay = {.handout = handout};
+    struct words names = {0};
+    map_files(&overlay, main_path);
+    for (size_t i = 0; i < overlay.map.count; i++) {
+        if (!words_has(handout->files, overlay.map.items[i].name))
+            words_add(&names, overlay.map.items[i].name);
+    }
+    overlay_done(&overlay);
+    return names;
+}
+
 static char *unreadable(const char *path)
 {
     return message("compile.unreadable", "path", path, "reason", strerror(errno), NULL);

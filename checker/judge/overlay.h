@@ -25,6 +25,8 @@ char *handout_answer_path(const struct handout *handout, const char *main_path, 
 /* Whether a student's own header of that name would take the place of a file that the staff's code
  * uses. Such a header is left out. */
 bool handout_reserves(const struct handout *handout, const char *name);
+/* The names of the headers that the answer brings along. The caller ends with words_done. */
+struct words handout_own_headers(const struct handout *handout, const char *main_path);
 void handout_pack(struct packet *packet, struct handout *handout);
 
 /* Owns everything. The lists hold paths in `folder`. */

@@ -40,11 +40,13 @@ static void add_material(struct text *out, const struct prompt *prompt)
     text_addf(out, "\n\n## The learner's exercise: %s\n%s", open->title, open->task);
 }
 
-static void add_code(struct text *out, const char *code)
+/* The name of an only file tells nothing, so it is not sent. */
+static void add_code(struct text *out, const struct prompt_file *file, bool is_named)
 {
-    const char *line = code;
+    const char *code = file->text, *line = code;
 
-    text_add(out, "My code, with line numbers:\n");
+    text_addf(out, "My code%s%s, with line numbers:\n", is_named ? " in " : "",
+              is_named ? file->name : "");
     for (unsigned number = 1; *line && line - code < MOST_CODE_BYTES; number++) {
         size_t length = strcspn(line, "\n");
         text_addf(out, "%u  %.*s\n", number,
@@ -78,6 +80,8 @@ static void add_findings(struct text *out, const struct prompt *prompt)
             continue;
         char *words = finding_message(finding);
         text_addf(out, "- %s", finding_kind_name(finding->kind));
+        if (finding->file && prompt->lesson && prompt->lesson->handout.folder)
+            text_addf(out, ", in %s", finding->file);
         if (finding->line)
             text_addf(out, ", line %u", finding->line);
         text_addf(out, ": %s\n", words);
@@ -104,8 +108,8 @@ char *prompt_request(const struct prompt *prompt)
     text_add(&content, instructions);
     add_material(&content, prompt);
     add_message(messages, "system", &content);
-    if (prompt->code)
-        add_code(&content, prompt->code);
+    for (size_t i = 0; i < prompt->file_count; i++)
+        add_code(&content, &prompt->files[i], prompt->file_count > 1);
     if (prompt->report)
         add_findings(&content, prompt);
     text_addf(&content, "My question: %s", prompt->question);

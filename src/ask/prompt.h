@@ -5,12 +5,17 @@
 #include "checker/report/report.h"
 #include "src/ask/answer.h"
 
+struct prompt_file {
+    const char *name, *text;
+};
+
 struct prompt {
     const char *question;
     const struct course *course;
     const struct answer *answer;
-    const struct lesson *lesson; /* this and the rest may be NULL */
-    const char *code;            /* the learner's, for that lesson or a program of their own */
+    const struct lesson *lesson;     /* this and the rest may be NULL */
+    const struct prompt_file *files; /* the learner's, for that lesson or a program of their own */
+    size_t file_count;
     const struct report *report; /* on that code */
 };
 

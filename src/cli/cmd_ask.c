@@ -9,6 +9,7 @@
 #include "src/ask/reply.h"
 #include "src/cli/commands.h"
 #include "src/cli/context.h"
+#include "src/course/handout.h"
 #include "src/view/excerpt.h"
 #include "src/view/print.h"
 
@@ -23,21 +24,33 @@ static char *make_request(struct context *context, struct prompt prompt,
                           const volatile sig_atomic_t *interrupted)
 {
     char *path = prompt.lesson ? workspace_path(context_workspace(context), prompt.lesson) : NULL;
-    char *code = path ? excerpt_read(path) : NULL;
+    struct source_map own =
+        path ? handout_answer_files(prompt.lesson, path) : (struct source_map){0};
+    struct prompt_file *files = xcalloc(own.count + 1, sizeof *files);
+    struct words texts = {0};
     struct report report = {0};
 
-    if (code) {
+    for (size_t i = 0; i < own.count; i++) {
+        char *text = excerpt_read(own.items[i].path);
+        if (text) {
+            words_take(&texts, text);
+            files[prompt.file_count++] = (struct prompt_file){own.items[i].name, text};
+        }
+    }
+    if (prompt.file_count) {
         struct judge_request check = lesson_request(prompt.lesson, path, BACKEND_SIM);
         struct judge *judge = judge_new();
         check.cancel = interrupted;
         judge_check(judge, &check, &report);
         judge_free(judge);
-        prompt.code = code;
+        prompt.files = files;
         prompt.report = &report;
     }
     char *request = prompt_request(&prompt);
     report_done(&report);
-    free(code);
+    words_done(&texts);
+    free(files);
+    source_map_done(&own);
     free(path);
     return request;
 }

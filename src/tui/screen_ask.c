@@ -2,6 +2,7 @@
  * The course's answer shows at once; a model's grows above it while the keys go on working. */
 #include "src/tui/screen_ask.h"
 
+#include "checker/base/alloc.h"
 #include "checker/base/message.h"
 #include "checker/base/utf8.h"
 #include "src/ask/answer_view.h"
@@ -167,18 +168,26 @@ static void erase(struct tui *tui)
 static void ask_model(const struct tui *tui)
 {
     const struct attempt *attempt = attempt_is_open(tui) ? tui->attempt : NULL;
+    struct prompt_file *files = NULL;
+    size_t count = 0;
+    for (size_t i = 0; attempt && i < attempt->file_count; i++) {
+        const struct open_file *file = attempt->files[i];
+        if (!file->is_staff_file && !file->trouble)
+            *APPEND(files, count) =
+                (struct prompt_file){file->name, text_string(&file->document.buffer.text)};
+    }
     char *request = prompt_request(
         &(struct prompt){.question = session.question,
                          .course = tui->course,
                          .answer = &session.answer,
                          .lesson = tui->lesson,
-                         .code = attempt && !attempt->files[0]->trouble
-                                     ? text_string(&attempt->files[0]->document.buffer.text)
-                                     : NULL,
+                         .files = files,
+                         .file_count = count,
                          .report = attempt && attempt->has_report ? &attempt->report : NULL});
 
     reply_start(&session.reply, request);
     free(request);
+    free(files);
 }
 
 static void ask(struct tui *tui)

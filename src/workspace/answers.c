@@ -287,6 +287,33 @@ static bool is_vacant(const struct workspace *workspace, const struct lesson *le
     return vacant;
 }
 
+/* The answer files, and the learner's own headers that they include. */
+static struct words names_of_work(const char *folder, const struct lesson *lesson)
+{
+    char *main_path = path_of(folder, lesson, answer_names(lesson)[0]);
+    struct words names = {0}, headers = {0};
+    if (lesson->handout.folder)
+        headers = handout_own_headers(&lesson->handout, main_path);
+    words_add_all(&names, answer_names(lesson));
+    words_add_all(&names, words_list(&headers));
+    words_done(&headers);
+    free(main_path);
+    return names;
+}
+
+/* A header of ours may have the name of one of theirs. */
+static bool keep_own_header(struct workspace *workspace, const struct lesson *lesson,
+                            const struct answer *ours, char **error)
+{
+    struct text kept = {0};
+    bool is_safe = keep_work(workspace, ours, &kept, error);
+    if (kept.length)
+        workspace_tell(workspace,
+                       message("merge.header-kept", "id", lesson->id, "file", kept.data, NULL));
+    text_done(&kept);
+    return is_safe;
+}
+
 /* The files of one answer belong together, so they are all taken or all kept. */
 enum adoption workspace_adopt(struct workspace *workspace, const struct lesson *lesson,
                               const char *folder, char **path, char **error)
@@ -294,7 +321,8 @@ enum adoption workspace_adopt(struct workspace *workspace, const struct lesson *
     enum adoption adoption = ADOPTION_ABSENT;
     bool takes = is_vacant(workspace, lesson), goes_on = true;
     struct text list = {0};
-    for (const char *const *name = answer_names(lesson); goes_on && *name; name++) {
+    struct words names = names_of_work(folder, lesson);
+    for (const char *const *name = words_list(&names); goes_on && *name; name++) {
         struct answer ours = read_answer(workspace_folder(workspace), lesson, *name);
         struct answer theirs = read_answer(folder, lesson, *name);
         bool is_new = holds_work(&theirs) && !are_same(theirs.text, ours.text);
@@ -302,7 +330,8 @@ enum adoption workspace_adopt(struct workspace *workspace, const struct lesson *
             adoption = ADOPTION_NEEDLESS;
         if (is_new && takes) {
             adoption = ADOPTION_TAKEN;
-            goes_on = replace_text(&ours, theirs.text, error);
+            goes_on = keep_own_header(workspace, lesson, &ours, error) &&
+                      replace_text(&ours, theirs.text, error);
             if (goes_on)
                 add_to_list(&list, ours.path);
         } else if (is_new) {
@@ -314,6 +343,7 @@ enum adoption workspace_adopt(struct workspace *workspace, const struct lesson *
         answer_done(&theirs);
         answer_done(&ours);
     }
+    words_done(&names);
     *path = list.data;
     return adoption;
 }

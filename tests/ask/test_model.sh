@@ -150,4 +150,16 @@ test_libcurl_is_loaded_only_for_a_model() {
     expect_equal "$(wc -l <requests.jsonl)" 1
 }
 
+test_every_answer_file_of_a_handout_is_sent() {
+    export CUTOR_COURSE=$ROOT/tests/handouts/course
+    start_model whole
+    "$CUTOR" reset scale
+    echo '// in my header' >>"$CUTOR_WORKSPACE/scale/include/step.cuh"
+    run "$CUTOR" ask "$QUESTION" --lesson scale
+    read_what_was_sent
+    was_sent "My code in src/scale.cu"
+    was_sent "// in my header"
+    was_not_sent "return *from;"
+}
+
 run_tests "$@"

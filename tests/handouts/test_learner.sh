@@ -169,4 +169,18 @@ test_an_answer_that_the_driver_includes_is_compiled_once() {
     expect_json '.findings[0] | [.kind, .file, .line]' '["out-of-bounds","src/scale.cu",7]'
 }
 
+test_merge_brings_a_learners_own_header() {
+    use_scale
+    mkdir other
+    cp -r "$SOLVED" other/scale
+    echo '#include "mine.h"' >>other/scale/src/scale.cu
+    echo '// theirs' >other/scale/src/mine.h
+    "$CUTOR" reset scale
+    echo '// ours' >"$MINE/src/mine.h"
+    run "$CUTOR" merge other
+    expect_status 0
+    cmp other/scale/src/mine.h "$MINE/src/mine.h"
+    expect_equal "$(cat "$CUTOR_WORKSPACE/kept/mine.1.h")" '// ours'
+}
+
 run_tests "$@"
