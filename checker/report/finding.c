@@ -3,6 +3,7 @@
 
 #include "checker/base/alloc.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,12 +46,33 @@ static bool repeats(const struct finding *known, const struct finding *found, co
     return found->line != 0 || strcmp(known->code, code) == 0;
 }
 
+/* A racing line repeats its finding for every thread, so looking for it must not take longer in a
+ * longer list. These remember, by a hash of its lines, where a finding was last seen. All lists and
+ * threads share them, and lists are sorted and edited, so a hint is checked before it is used. */
+enum { HINT_BITS = 14, HINT_WAYS = 4 };
+static atomic_uint hints[1 << HINT_BITS][HINT_WAYS];
+
 static bool count_repeat(struct finding_list *list, const struct finding *found, const char *code,
                          const char *file)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (repeats(&list->items[i], found, code, file)) {
+    uint32_t lines = (found->line ^ found->other_line) * 0x85EBCA6BU + found->line +
+                     found->other_line;
+    atomic_uint *ways = hints[lines * 0x9E3779B1U >> (32 - HINT_BITS)];
+    for (size_t way = 0; way < HINT_WAYS; way++) {
+        size_t i = ways[way];
+        if (i < list->count && repeats(&list->items[i], found, code, file)) {
             list->items[i].count += found->count;
+            return true;
+        }
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        struct finding *known = &list->items[i];
+        if ((known->line == found->line || known->line == found->other_line) &&
+            repeats(known, found, code, file)) {
+            known->count += found->count;
+            for (size_t way = HINT_WAYS - 1; way > 0; way--)
+                ways[way] = ways[way - 1];
+            ways[0] = (unsigned)i;
             return true;
         }
     }
