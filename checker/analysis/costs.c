@@ -4,6 +4,7 @@
 #include "checker/analysis/banks.h"
 #include "checker/analysis/checks.h"
 #include "checker/analysis/sectors.h"
+#include "checker/analysis/spread.h"
 #include "checker/base/alloc.h"
 
 #include <string.h>
@@ -49,24 +50,6 @@ __attribute__((noinline)) static struct line_cost *line_of(struct run *run, cons
         lines->by_line[line]->line = line;
     }
     return lines->by_line[line];
-}
-
-/* Idle lanes repeat the first running lane's offset, so they add no address of their own. */
-VECTORISED static uint32_t distinct_offsets(const uint32_t offsets[32])
-{
-    uint32_t repeated[32] = {0};
-    uint32_t padded[64];
-    for (uint32_t lane = 0; lane < 32; lane++) {
-        padded[lane] = UINT32_MAX;
-        padded[32 + lane] = offsets[lane];
-    }
-    for (uint32_t back = 1; back < 32; back++)
-        for (uint32_t lane = 0; lane < 32; lane++)
-            repeated[lane] |= -(uint32_t)(offsets[lane] == padded[32 + lane - back]);
-    uint32_t distinct = 32;
-    for (uint32_t lane = 0; lane < 32; lane++)
-        distinct += repeated[lane];
-    return distinct;
 }
 
 /* The card has an instruction that counts the lanes at each address and adds once. */
@@ -193,7 +176,8 @@ __attribute__((noinline)) static void count_atomic(const struct warp_access *acc
     bool is_shared = access->region->space == SPACE_SHARED;
     *(is_shared ? &costs->shared_atomics : &costs->global_atomics) += threads;
     costs->atomic_collisions +=
-        threads - (access->pattern ? access->pattern->distinct : distinct_offsets(access->offsets));
+        threads - (access->pattern ? access->pattern->distinct
+                                   : spread_distinct(access->offsets, access->lanes, 0));
 }
 
 /* A load whose value is only printed is also counted apart, since `require` leaves it out. */

@@ -21,6 +21,7 @@
 enum {
     WIDEST_SHIFT = 3,
     LOOK_BACK = 4,
+    LOOK_BACK_PAST_PAUSE = 64,
     /* After so many, the rest of a block counts as another block, which only asks for more. */
     MOST_TOUCHES = 1 << 18,
 };
@@ -260,11 +261,14 @@ static bool merges_with_recent(struct footprint *footprint, const struct warp_ac
                                const struct touch *new)
 {
     struct touch_list *list = &footprint->block;
-    for (size_t back = 1; back <= LOOK_BACK && back <= list->count; back++) {
+    /* A warp may have paused between the two, while the others ran. */
+    size_t most = access->op->flags & OP_COMPLETES_UPDATE ? LOOK_BACK_PAST_PAUSE : LOOK_BACK;
+    for (size_t back = 1; back <= most && back <= list->count; back++) {
         struct touch *old = &list->items[list->count - back];
-        if (old->warp != new->warp || old->epoch != new->epoch)
+        if (old->epoch != new->epoch || (old->warp != new->warp &&most == LOOK_BACK))
             return false;
-        if (old->kind == CLASS_ATOMIC || !has_same_lanes(list, old, access))
+        if (old->warp != new->warp || old->kind == CLASS_ATOMIC ||
+            !has_same_lanes(list, old, access))
             continue;
         if (old->kind == CLASS_READ && new->kind == CLASS_WRITE) {
             old->kind = CLASS_WRITE;

@@ -81,3 +81,40 @@ struct spread spread_of(const uint32_t offset[32], uint32_t lanes, unsigned shif
         return measure_avx2(offset, lanes, shift);
     return measure(offset, lanes, shift);
 }
+
+/* A lane is a repeat if an earlier one has its unit. Each unit in turn is compared with all the
+ * lanes after it at once, so there is no branch to guess. Idle lanes repeat the first one. */
+VECTOR_INLINE unsigned count_distinct(const uint32_t offset[32], uint32_t lanes, unsigned shift)
+{
+    uint32_t first = offset[__builtin_ctz(lanes)] >> shift;
+    uint32_t unit[32];
+    eight units[4], repeats[4] = {{0}};
+    for (unsigned lane = 0; lane < 32; lane++) {
+        uint32_t is_active = -(uint32_t)((lanes & vector_lane_bit[lane]) != 0);
+        unit[lane] = (offset[lane] >> shift & is_active) | (first & ~is_active);
+    }
+    memcpy(units, unit, sizeof units);
+#pragma GCC unroll 31
+    for (unsigned lane = 0; lane < 31; lane++) {
+        eight is_later = (eight)((eight){0, 1, 2, 3, 4, 5, 6, 7} > lane % 8);
+        repeats[lane / 8] |= (eight)(units[lane / 8] == unit[lane]) & is_later;
+#pragma GCC unroll 3
+        for (unsigned group = lane / 8 + 1; group < 4; group++)
+            repeats[group] |= (eight)(units[group] == unit[lane]);
+    }
+    eight sums = repeats[0] + repeats[1] + repeats[2] + repeats[3];
+    return 32 + sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
+}
+
+VECTOR_FOR_AVX2 static unsigned count_distinct_avx2(const uint32_t offset[32], uint32_t lanes,
+                                                    unsigned shift)
+{
+    return count_distinct(offset, lanes, shift);
+}
+
+unsigned spread_distinct(const uint32_t offset[32], uint32_t lanes, unsigned shift)
+{
+    if (vector_path != VECTOR_PORTABLE)
+        return count_distinct_avx2(offset, lanes, shift);
+    return count_distinct(offset, lanes, shift);
+}

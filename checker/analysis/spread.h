@@ -15,5 +15,7 @@ struct spread {
 
 /* `lanes` is not 0. */
 struct spread spread_of(const uint32_t offset[32], uint32_t lanes, unsigned shift);
+/* How many different units the lanes touch, however they lie. `lanes` is not 0. */
+unsigned spread_distinct(const uint32_t offset[32], uint32_t lanes, unsigned shift);
 
 #endif

@@ -43,7 +43,7 @@ static const struct {
     {"addresses", addresses_fold},
     /* Needs the blocks' order. Keeps what every operation reads. */
     {"copies", copies_remove},
-    /* Needs the final computations. Only marks them. */
+    /* Needs the final computations and their uses. Keeps what each one gives. */
     {"shortcuts", shortcuts_mark},
     /* Needs the order and the loops. Operands become places in registers, so it must come last. */
     {"registers", registers_assign},

@@ -4,6 +4,8 @@
 #include "checker/base/alloc.h"
 #include "checker/decode/graph.h"
 
+#include <string.h>
+
 static const struct {
     const char *spelling;
     enum shortcut shortcut;
@@ -46,6 +48,25 @@ static enum shortcut shortcut_of(const struct op *op, const struct op models[COU
     return SHORTCUT_NONE;
 }
 
+/* Without a sign, a division by a power of two is a shift, and its remainder is a mask. The
+ * operation keeps its role, so the checks still take it for any other arithmetic. */
+static void reduce_division(struct graph *graph, struct op *op)
+{
+    bool divides = op->kind == OP_COMPUTE && strcmp(op->spelling, "div.u32") == 0;
+    if (op->kind != OP_COMPUTE || (!divides && strcmp(op->spelling, "rem.u32") != 0) ||
+        !graph_is_constant(graph, op->sources[1]))
+        return;
+    uint32_t divisor = (uint32_t)graph->values[op->sources[1]].preset.bits;
+    if (!divisor || divisor & (divisor - 1))
+        return;
+    struct op cheaper = graph_computation(divides ? "shr.u32" : "and.b32");
+    op->handler = cheaper.handler;
+    op->spelling = cheaper.spelling;
+    op->mode = cheaper.mode;
+    op->sources[1] =
+        graph_constant(graph, SHAPE_32, divides ? (uint32_t)__builtin_ctz(divisor) : divisor - 1);
+}
+
 void shortcuts_mark(struct graph *graph)
 {
     struct op models[COUNT(known)];
@@ -54,6 +75,7 @@ void shortcuts_mark(struct graph *graph)
     graph_count_values(graph);
     for (size_t i = 0; i < graph->block_count; i++) {
         EACH_OP (op, &graph->blocks[i]) {
+            reduce_division(graph, op);
             const struct value *result = &graph->values[op->results[0]];
             op->shortcut = shortcut_of(op, models);
             op->drops_result = op->kind == OP_ATOMIC && !result->uses && !result->crosses_calls;

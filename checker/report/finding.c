@@ -55,8 +55,8 @@ static atomic_uint hints[1 << HINT_BITS][HINT_WAYS];
 static bool count_repeat(struct finding_list *list, const struct finding *found, const char *code,
                          const char *file)
 {
-    uint32_t lines = (found->line ^ found->other_line) * 0x85EBCA6BU + found->line +
-                     found->other_line;
+    uint32_t lines =
+        (found->line ^ found->other_line) * 0x85EBCA6BU + found->line + found->other_line;
     atomic_uint *ways = hints[lines * 0x9E3779B1U >> (32 - HINT_BITS)];
     for (size_t way = 0; way < HINT_WAYS; way++) {
         size_t i = ways[way];
