@@ -12,16 +12,24 @@ VECTOR_INLINE double choose(bool condition, double yes, double no)
     return f64_value(pick_64(condition, f64_bits(yes), f64_bits(no)));
 }
 
-VECTOR_INLINE double power_of_two(double x)
+/* Gives 2 to the whole part of x, and in `y` the rest of x as an exponent of e. */
+VECTOR_INLINE double split_power(double x, double *y)
 {
     double bounded = choose(fabs(x) > 200, copysign(200, x), x);
     double whole = bounded + ROUNDER;
-    double y = (bounded - (whole - ROUNDER)) * M_LN2;
+    *y = (bounded - (whole - ROUNDER)) * M_LN2;
+    return f64_value((f64_bits(whole) + 1023) << 52);
+}
+
+VECTOR_INLINE double power_of_two(double x)
+{
+    double y;
+    double scale = split_power(x, &y);
     double series = 1;
 #pragma GCC unroll 9
     for (int n = 9; n > 0; n--)
         series = 1 + series * (y * (1.0 / n));
-    return series * f64_value((f64_bits(whole) + 1023) << 52);
+    return series * scale;
 }
 
 VECTOR_INLINE double logarithm(double x)
@@ -65,7 +73,24 @@ VECTOR_INLINE float quick_quotient(float a, float b)
 #define IN(source) f32_flushed(F32(source), mode.ftz)
 #define OUT(value) f32_result(f32_flushed((float)(value), mode.ftz))
 
-ALU_LANES(exponential, uint32_t, OUT(power_of_two(IN(a))));
+/* power_of_two, with each term for all lanes at once, so that no step waits for the one before. */
+VECTOR_INLINE void exponentials(uint32_t *restrict result, const void *a, union alu_mode mode)
+{
+    static const double inverses[] = {0,       1.0 / 1, 1.0 / 2, 1.0 / 3, 1.0 / 4,
+                                      1.0 / 5, 1.0 / 6, 1.0 / 7, 1.0 / 8, 1.0 / 9};
+    double y[32], scales[32], series[32];
+    for (unsigned lane = 0; lane < 32; lane++) {
+        scales[lane] = split_power(IN(a), &y[lane]);
+        series[lane] = 1;
+    }
+    for (int n = 9; n > 0; n--)
+        for (unsigned lane = 0; lane < 32; lane++)
+            series[lane] = 1 + series[lane] * (y[lane] * inverses[n]);
+    for (unsigned lane = 0; lane < 32; lane++)
+        result[lane] = OUT(series[lane] * scales[lane]);
+}
+
+ALU_WARP(exponential, exponentials(result, a, mode));
 ALU_LANES(binary_logarithm, uint32_t, OUT(logarithm(IN(a))));
 ALU_LANES(sine, uint32_t, OUT(sine_of_turns(f32_flushed(F32(a), true) * (M_1_PI / 2))));
 ALU_LANES(cosine, uint32_t, OUT(sine_of_turns(F32(a) * (M_1_PI / 2) + 0.25)));

@@ -54,6 +54,14 @@ static inline uint64_t bitmap_add(struct bitmap *bitmap, struct cells cells)
     return old & cells.bits;
 }
 
+/* Adds the cells that are not in the set, and removes those that are, which it gives. */
+static inline uint64_t bitmap_toggle(struct bitmap *bitmap, struct cells cells)
+{
+    uint64_t old = bitmap_add(bitmap, cells);
+    bitmap->pages[cells.word / BITMAP_PAGE_WORDS][cells.word % BITMAP_PAGE_WORDS] ^= old;
+    return old;
+}
+
 /* Of two sets over the same cells. Either may be a zeroed struct. */
 bool bitmap_meets(const struct bitmap *a, const struct bitmap *b);
 bool bitmap_covers(const struct bitmap *whole, const struct bitmap *part);

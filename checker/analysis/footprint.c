@@ -138,8 +138,8 @@ static inline bool continues(struct access_series *series, const struct touch *t
            warp_first == series->warp_first + series->count * series->thread_step;
 }
 
-static void keep_for_digest(struct footprint *footprint, const struct touch *touch,
-                            const struct block *block)
+static inline void keep_for_digest(struct footprint *footprint, const struct touch *touch,
+                                   const struct block *block)
 {
     struct series_list *list = &footprint->firsts[touch->kind];
     uint32_t warp_first = block->first_thread + touch->warp * 32U;
@@ -151,7 +151,9 @@ static void keep_for_digest(struct footprint *footprint, const struct touch *tou
     size_t bytes = 2 * (sizeof *list->items + (touch->pattern ? 0 : sizeof *list->offsets));
     if (!budget_take(&block->run->sim->checking, bytes))
         return;
-    *APPEND(list->items, list->count) =
+    if (!(list->count & (list->count - 1)))
+        list->items = xrealloc(list->items, list->count ? 2 * list->count : 1, sizeof *list->items);
+    list->items[list->count++] =
         (struct access_series){touch->pattern,
                                touch->pattern ? touch->lowest : (uint32_t)list->offset_count,
                                touch->op,
@@ -166,7 +168,8 @@ static void keep_for_digest(struct footprint *footprint, const struct touch *tou
 
 static bool has_distinct_lanes(const struct touch *touch)
 {
-    return !touch->pattern || touch->pattern->distinct == lane_count(touch->lanes);
+    return !touch->pattern || touch->pattern->distinct == 32 ||
+           touch->pattern->distinct == lane_count(touch->lanes);
 }
 
 /* Adds the block's accesses to the bitmaps. `revisits` is set if it touches a cell that it writes
@@ -204,18 +207,77 @@ VECTOR_INLINE bool add_block(struct footprint *footprint, const struct block *bl
     return true;
 }
 
-VECTORISED static void settle_block(struct footprint *footprint, const struct block *block)
+/* Gives true if some cell was in the bitmap already, or comes twice. Doing it again undoes it. */
+VECTOR_INLINE bool toggle_writes(struct footprint *footprint, unsigned shift)
+{
+    const struct touch_list *list = &footprint->block;
+    struct bitmap written = footprint->touched[CLASS_WRITE];
+    uint64_t old = 0;
+    for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
+        old |= !has_distinct_lanes(touch) || (touch->reads && footprint->may_be_unwritten);
+        EACH_CELLS(cells, list, touch, shift, old |= bitmap_toggle(&written, cells));
+    }
+    return old != 0;
+}
+
+/* Where there are only writes, and each to new cells, one pass shows that and adds them. */
+VECTOR_INLINE bool add_new_writes(struct footprint *footprint, const struct block *block,
+                                  unsigned shift)
+{
+    if (toggle_writes(footprint, shift)) {
+        toggle_writes(footprint, shift);
+        return false;
+    }
+    for (size_t i = 0; i < footprint->block.count; i++)
+        keep_for_digest(footprint, &footprint->block.items[i], block);
+    return true;
+}
+
+/* Where there are only reads, and all of written memory, nothing can be wrong. */
+VECTOR_INLINE void add_reads(struct footprint *footprint, const struct block *block, unsigned shift)
+{
+    const struct touch_list list = footprint->block;
+    struct bitmap read = footprint->touched[CLASS_READ];
+    for (const struct touch *touch = list.items; touch < list.items + list.count; touch++) {
+        uint64_t new = 0;
+        EACH_CELLS(cells, &list, touch, shift, new |= bitmap_add(&read, cells) ^ cells.bits);
+        if (new)
+            keep_for_digest(footprint, touch, block);
+    }
+}
+
+VECTOR_INLINE bool is_independent(struct footprint *footprint, const struct block *block)
 {
     struct part_footprints *part = block->run->notes[CHECK_FOOTPRINT];
-    unsigned all_kinds = footprint->kinds | footprint->block_kinds;
-    bool may_meet = all_kinds != 1U << CLASS_READ && all_kinds != 1U << CLASS_ATOMIC;
+    unsigned kinds = footprint->kinds | footprint->block_kinds;
+    if (kinds == 1U << CLASS_READ && !footprint->may_be_unwritten) {
+        add_reads(footprint, block, part->shift);
+        return true;
+    }
+    if (kinds == 1U << CLASS_WRITE && add_new_writes(footprint, block, part->shift))
+        return true;
+    bool may_meet = kinds != 1U << CLASS_READ && kinds != 1U << CLASS_ATOMIC;
     bool revisits = false;
-    if ((may_meet && meets_earlier_blocks(footprint, part->shift)) ||
-        !add_block(footprint, block, part->shift, &revisits) ||
-        (revisits && !owners_are_single(&part->owners, &footprint->block, part->shift)))
+    return !(may_meet && meets_earlier_blocks(footprint, part->shift)) &&
+           add_block(footprint, block, part->shift, &revisits) &&
+           (!revisits || owners_are_single(&part->owners, &footprint->block, part->shift));
+}
+
+VECTORISED static void settle_block(struct footprint *footprint, const struct block *block)
+{
+    struct touch_list *list = &footprint->block;
+    unsigned listed_kinds = footprint->block_kinds;
+    /* Every read may have been merged with a write since. */
+    if (listed_kinds & (listed_kinds - 1)) {
+        footprint->block_kinds = 0;
+        for (size_t i = 0; i < list->count; i++)
+            footprint->block_kinds |= 1U << list->items[i].kind;
+    }
+    if (!is_independent(footprint, block))
         run_needs_order(block->run);
-    footprint->kinds = all_kinds;
-    footprint->block.count = footprint->block.offset_count = 0;
+    footprint->kinds |= footprint->block_kinds;
+    footprint->block_kinds = listed_kinds;
+    list->count = list->offset_count = 0;
 }
 
 static void end_block(struct block *block)

@@ -132,8 +132,12 @@ void checkpoint_before_write(struct sim *sim, const struct warp_access *access)
         save_range(region, access->lowest, access->highest - access->lowest + access->width, start);
         return;
     }
-    EACH_LANE (lane, access->lanes)
-        save_range(region, access->offsets[lane], access->width, start);
+    /* An idle lane repeats a running one. Mapped memory need not start where a page does. */
+    const _Atomic uint32_t *stamps = region->saved->stamps;
+    bool is_aligned = region->address % ACCESS_MAX_BYTES == 0;
+    for (uint32_t lane = 0; lane < 32; lane++)
+        if (stamps[access->offsets[lane] >> PAGE_SHIFT] != start || !is_aligned)
+            save_range(region, access->offsets[lane], access->width, start);
 }
 
 void checkpoint_before_free(struct sim *sim, struct region *region)

@@ -88,6 +88,12 @@ VECTOR_INLINE bool repeat_locate(struct habit *habit, struct warp *warp, const s
     access->lowest = (uint32_t)lowest;
     access->highest = (uint32_t)lowest + pattern->span;
     access->base += (int64_t)lowest - previous;
+    /* The next warp or round most likely goes on by the same step. */
+    if (access->region->space == SPACE_GLOBAL) {
+        uintptr_t ahead = (uintptr_t)access->region->bytes + lowest + 2 * (lowest - previous);
+        __builtin_prefetch((const void *)ahead);
+        __builtin_prefetch((const void *)(ahead + pattern->span));
+    }
     if (habit->era != warp->run->era) {
         habit->era = warp->run->era;
         habit->repeat_listeners = habit->listeners;
