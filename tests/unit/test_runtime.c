@@ -59,6 +59,13 @@ static void make_plausible(struct noise *noise, struct wire_request *request, ui
         request->memory.kind &= ~(uint64_t)1;
     } else if (request->operation == WIRE_REFUSE) {
         request->refusal.reason %= WIRE_REASON_COUNT;
+    } else if (request->operation == WIRE_TEXTURE_REFUSE) {
+        request->texture_refusal.reason %= WIRE_TEXTURE_REASON_COUNT;
+    } else if (request->operation == WIRE_TEXTURE_CREATE) {
+        request->texture.channel_bytes %= sizeof(uint32_t) + 1;
+    } else if (request->operation == WIRE_BLAS || request->operation == WIRE_BLAS_REFUSE) {
+        request->operation = below(noise, 4) ? WIRE_BLAS_REFUSE : WIRE_BLAS;
+        request->blas_refusal.reason %= WIRE_BLAS_REASON_COUNT;
     } else if (request->operation == WIRE_ALLOCATE) {
         request->memory.kind = WIRE_DEVICE + below(noise, 4);
         request->memory.address = noise->seen[below(noise, SEEN)] = (1 + below(noise, 4096)) << 20;
