@@ -18,10 +18,18 @@ struct access_costs {
     uint64_t counted;           /* executions */
 };
 
+/* A line in another file than the one under test. */
+struct foreign_line {
+    const char *file;
+    struct line_cost *cost;
+};
+
 /* The notes on a launch. */
 struct line_costs {
     struct line_cost **by_line;
     size_t count;
+    struct foreign_line *foreign;
+    size_t foreign_count;
     struct access_costs *by_access; /* by `number` */
 };
 
@@ -37,12 +45,27 @@ struct warp_costs {
     struct lane_tally printed_loads; /* which are not among `loads` */
 };
 
-/* Line 0 collects what happens outside the file under test. */
+static struct line_cost *foreign_line_of(struct line_costs *lines, const struct site *site)
+{
+    for (size_t i = 0; i < lines->foreign_count; i++) {
+        const struct foreign_line *known = &lines->foreign[i];
+        if (known->cost->line == site->line && strcmp(known->file, site->file) == 0)
+            return known->cost;
+    }
+    struct line_cost *cost = xcalloc(1, sizeof *cost);
+    cost->line = site->line;
+    *APPEND(lines->foreign, lines->foreign_count) = (struct foreign_line){site->file, cost};
+    return cost;
+}
+
+/* Line 0 collects what no line of the user's leads to. */
 __attribute__((noinline)) static struct line_cost *line_of(struct run *run, const struct op *op)
 {
     struct line_costs *lines = run->notes[CHECK_COSTS];
     const struct site *site = run_site(run, op);
-    uint32_t line = site->file || site->line > MAX_LINE ? 0 : site->line;
+    if (site->file && site->line)
+        return foreign_line_of(lines, site);
+    uint32_t line = site->line > MAX_LINE ? 0 : site->line;
     while (lines->count <= line)
         (void)APPEND(lines->by_line, lines->count);
     if (!lines->by_line[line]) {
@@ -309,6 +332,13 @@ static void add_up(struct run *run)
             *APPEND(record->lines, record->line_count) = *lines->by_line[line];
         free(lines->by_line[line]);
     }
+    for (size_t i = 0; i < lines->foreign_count; i++) {
+        struct line_cost *cost = lines->foreign[i].cost;
+        costs_add(&record->costs, &cost->costs);
+        other_lines_add(&record->other_lines, lines->foreign[i].file, cost->line, &cost->costs);
+        free(cost);
+    }
+    free(lines->foreign);
     free(lines->by_line);
     free(lines->by_access);
 }

@@ -142,6 +142,7 @@ static void close_sim(void *self)
     if (remote_close(run->simulator, &run->findings, &run->launches))
         case_run_flooded(run);
     build_rename_files(&run->check->simulated, &run->findings);
+    program_files_rename_costs(&run->check->simulated.files, &run->launches);
     /* Whatever else seemed to go wrong was only a result of this. */
     if (remote_failure(run->simulator)) {
         finding_list_done(&run->findings);

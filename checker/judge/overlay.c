@@ -222,6 +222,17 @@ char *overlay_make(struct overlay *overlay, const struct handout *handout, const
     return NULL;
 }
 
+static void rename_other_lines(const struct overlay *overlay, struct other_lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        const struct mapped_source *found = source_map_find(&overlay->map, lines->items[i].file);
+        if (found) {
+            free(lines->items[i].file);
+            lines->items[i].file = xstrdup(found->name);
+        }
+    }
+}
+
 void overlay_rename_files(struct overlay *overlay, struct report *report)
 {
     free(report->file);
@@ -234,6 +245,8 @@ void overlay_rename_files(struct overlay *overlay, struct report *report)
             finding->file = found == overlay->map.items ? NULL : xstrdup(found->name);
         }
     }
+    for (size_t i = 0; i < report->launches.count; i++)
+        rename_other_lines(overlay, &report->launches.items[i].other_lines);
     report->sources = overlay->map;
     overlay->map = (struct source_map){0};
 }

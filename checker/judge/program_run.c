@@ -93,6 +93,7 @@ static void simulate(const struct run_request *request, const struct build *prog
     if (request->journal)
         remote_take_journal(simulator, request->journal);
     build_rename_files(program, &report->findings);
+    program_files_rename_costs(&program->files, &report->launches);
     if (remote_failure(simulator)) {
         free(report->error);
         report->error = xstrdup(remote_failure(simulator));

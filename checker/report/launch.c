@@ -49,6 +49,35 @@ void costs_add(struct costs *total, const struct costs *part)
         costs_set(total, field, costs_get(total, field) + costs_get(part, field));
 }
 
+static int compare_place(const struct other_line *known, const char *file, unsigned line)
+{
+    int order = strcmp(known->file, file);
+    return order ? order : (known->line > line) - (known->line < line);
+}
+
+void other_lines_add(struct other_lines *lines, const char *file, unsigned line,
+                     const struct costs *costs)
+{
+    size_t at = 0;
+    while (at < lines->count && compare_place(&lines->items[at], file, line) < 0)
+        at++;
+    if (at == lines->count || compare_place(&lines->items[at], file, line) != 0) {
+        (void)APPEND(lines->items, lines->count);
+        memmove(&lines->items[at + 1], &lines->items[at],
+                (lines->count - 1 - at) * sizeof *lines->items);
+        lines->items[at] = (struct other_line){.file = xstrdup(file), .line = line};
+    }
+    costs_add(&lines->items[at].costs, costs);
+}
+
+void other_lines_done(struct other_lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        free(lines->items[i].file);
+    free(lines->items);
+    *lines = (struct other_lines){0};
+}
+
 static bool has_worse_sample(const struct line_cost *a, const struct line_cost *b)
 {
     uint32_t conflicts = a->worst.wavefronts - a->worst.ideal;
@@ -60,6 +89,10 @@ static bool has_worse_sample(const struct line_cost *a, const struct line_cost *
 
 static void add_lines(struct launch_record *total, const struct launch_record *part)
 {
+    for (size_t i = 0; i < part->other_lines.count; i++) {
+        const struct other_line *other = &part->other_lines.items[i];
+        other_lines_add(&total->other_lines, other->file, other->line, &other->costs);
+    }
     size_t at = 0;
     for (size_t i = 0; i < part->line_count; i++) {
         const struct line_cost *line = &part->lines[i];
@@ -111,6 +144,7 @@ void launch_move_lines(struct launch_record *into, struct launch_record *from)
     free(from->lines);
     from->lines = NULL;
     from->line_count = 0;
+    other_lines_done(&from->other_lines);
 }
 
 static void sum_up(struct launch_record *sum, struct launch_record *later)
@@ -120,13 +154,14 @@ static void sum_up(struct launch_record *sum, struct launch_record *later)
     sum->instructions += later->instructions;
     free(later->kernel);
     free(later->lines);
+    other_lines_done(&later->other_lines);
 }
 
 void launch_list_shorten(struct launch_list *list)
 {
     size_t listed = 0;
     for (size_t rows = 0; listed < list->count && rows < LAUNCH_MOST_ROWS; listed++)
-        rows += 1 + list->items[listed].line_count;
+        rows += 1 + list->items[listed].line_count + list->items[listed].other_lines.count;
     struct launch_list shorter = {0};
     for (size_t i = 0; i < list->count; i++) {
         size_t sum = listed;
@@ -146,6 +181,7 @@ void launch_list_done(struct launch_list *list)
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].kernel);
         free(list->items[i].lines);
+        other_lines_done(&list->items[i].other_lines);
     }
     free(list->items);
     *list = (struct launch_list){0};

@@ -44,7 +44,24 @@ struct line_cost {
     uint64_t worst_block; /* only within the simulator: of equal samples, the first is kept */
 };
 
-/* Owns `kernel` and `lines`. */
+/* The costs of a line in another of the user's files. */
+struct other_line {
+    char *file; /* named as a finding's is */
+    unsigned line;
+    struct costs costs;
+};
+
+/* Owns everything. The lines of one file are together, in rising order. */
+struct other_lines {
+    struct other_line *items;
+    size_t count;
+};
+
+void other_lines_add(struct other_lines *lines, const char *file, unsigned line,
+                     const struct costs *costs);
+void other_lines_done(struct other_lines *lines);
+
+/* Owns `kernel`, `lines` and `other_lines`. */
 struct launch_record {
     char *kernel; /* as the source spells it */
     uint32_t grid[3], block[3];
@@ -61,6 +78,7 @@ struct launch_record {
     uint64_t unprinted_thread_loads;
     struct line_cost *lines; /* by rising line */
     size_t line_count;
+    struct other_lines other_lines;
     uint64_t later_launches; /* of the same kernel, which this record sums up too */
 };
 

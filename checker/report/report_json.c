@@ -220,6 +220,14 @@ static void write_launch(cJSON *json, const struct launch_record *launch)
     cJSON *lines = cJSON_AddArrayToObject(json, "lines");
     for (size_t i = 0; i < launch->line_count; i++)
         write_line_cost(append_object(lines), &launch->lines[i]);
+    cJSON *others = launch->other_lines.count ? cJSON_AddArrayToObject(json, "other_lines") : NULL;
+    for (size_t i = 0; i < launch->other_lines.count; i++) {
+        const struct other_line *line = &launch->other_lines.items[i];
+        cJSON *entry = append_object(others);
+        json_add_text(entry, "file", line->file);
+        json_add_integer(entry, "line", line->line);
+        write_costs(entry, &line->costs);
+    }
 }
 
 static void read_launch(const cJSON *json, struct launch_record *launch)
@@ -240,6 +248,12 @@ static void read_launch(const cJSON *json, struct launch_record *launch)
         launch->uses |= cJSON_IsString(item) ? launch_use_from_name(item->valuestring) : 0;
     cJSON_ArrayForEach (item, json_get(json, "lines"))
         read_line_cost(item, APPEND(launch->lines, launch->line_count));
+    cJSON_ArrayForEach (item, json_get(json, "other_lines")) {
+        struct costs costs;
+        read_costs(item, &costs);
+        other_lines_add(&launch->other_lines, json_string(item, "file", ""),
+                        (unsigned)json_integer(item, "line", 0), &costs);
+    }
 }
 
 cJSON *report_to_json(const struct report *report)

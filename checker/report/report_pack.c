@@ -36,6 +36,20 @@ static void pack_line(struct packet *packet, struct line_cost *line)
                                worst->ideal <= MOST_WAVEFRONTS);
 }
 
+static void pack_other_lines(struct packet *packet, struct other_lines *lines)
+{
+    size_t count = lines->count;
+    PACKET_FIELD(packet, count);
+    for (size_t i = 0; i < count && !packet->failed; i++) {
+        struct other_line *line =
+            packet->reading ? APPEND(lines->items, lines->count) : &lines->items[i];
+        packet_owned_string(packet, &line->file);
+        packet_require(packet, line->file != NULL);
+        PACKET_FIELD(packet, line->line);
+        PACKET_FIELD(packet, line->costs);
+    }
+}
+
 static void pack_launch(struct packet *packet, struct launch_record *launch)
 {
     packet_owned_string(packet, &launch->kernel);
@@ -53,6 +67,7 @@ static void pack_launch(struct packet *packet, struct launch_record *launch)
     PACKET_FIELD(packet, launch->later_launches);
     PACKET_FIELD(packet, launch->printing_costs);
     PACKET_FIELD(packet, launch->unprinted_thread_loads);
+    pack_other_lines(packet, &launch->other_lines);
     size_t count = launch->line_count;
     PACKET_FIELD(packet, count);
     for (size_t i = 0; i < count && !packet->failed; i++)

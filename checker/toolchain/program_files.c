@@ -171,6 +171,22 @@ void program_files_rename(const struct program_files *files, const struct unit *
     }
 }
 
+void program_files_rename_costs(const struct program_files *files, struct launch_list *launches)
+{
+    for (size_t i = 0; i < launches->count; i++) {
+        struct other_lines *lines = &launches->items[i].other_lines, renamed = {0};
+        for (size_t j = 0; j < lines->count; j++) {
+            const struct other_line *line = &lines->items[j];
+            char *name = name_of(files, NULL, line->file);
+            if (name)
+                other_lines_add(&renamed, name, line->line, &line->costs);
+            free(name);
+        }
+        other_lines_done(lines);
+        *lines = renamed;
+    }
+}
+
 static void add_quoted_name(struct text *ptx, const struct program_files *files, const char *path)
 {
     char *name = name_of_path(files, path);

@@ -4,6 +4,7 @@
 #ifndef CUTOR_TOOLCHAIN_PROGRAM_FILES_H
 #define CUTOR_TOOLCHAIN_PROGRAM_FILES_H
 
+#include "checker/report/launch.h"
 #include "checker/report/source_map.h"
 #include "checker/toolchain/unit.h"
 
@@ -31,6 +32,8 @@ char *program_files_name(const struct program_files *files, const char *file);
  * whose compile made the findings, or NULL when they come from the link or from a run. */
 void program_files_rename(const struct program_files *files, const struct unit *unit,
                           struct finding_list *findings);
+/* The same names for the files in which the launches had costs. */
+void program_files_rename_costs(const struct program_files *files, struct launch_list *launches);
 /* The unit's PTX, with names that say which file is meant without knowing the unit. The caller
  * frees it. */
 char *program_files_rename_in_ptx(const struct program_files *files, const struct unit *unit);

@@ -64,6 +64,12 @@ void scene_init(struct scene *scene, const struct report *report, const char *so
             if (line.line)
                 add_line(scene, &line);
         }
+        for (size_t j = 0; j < launch->other_lines.count; j++) {
+            const struct other_line *other = &launch->other_lines.items[j];
+            struct line_cost line =
+                without_untaught((struct line_cost){.costs = other->costs}, &scene->untaught);
+            other_lines_add(&scene->other_lines, other->file, other->line, &line.costs);
+        }
     }
     scene->ways_before = xcalloc(scene->line_count + 1, sizeof *scene->ways_before);
 }
@@ -77,10 +83,20 @@ void scene_read_headers(struct scene *scene, const char *path)
         *APPEND(scene->headers, scene->header_count) =
             scene_holds(scene, finding) ? NULL : quote_source_of(&view, finding->file);
     }
+    scene->other_code = xcalloc(scene->other_lines.count + 1, sizeof *scene->other_code);
+    for (size_t i = 0; i < scene->other_lines.count; i++) {
+        char *text = quote_source_of(&view, scene->other_lines.items[i].file);
+        scene->other_code[i] = excerpt_line(text, scene->other_lines.items[i].line);
+        free(text);
+    }
 }
 
 void scene_done(struct scene *scene)
 {
+    for (size_t i = 0; scene->other_code && i < scene->other_lines.count; i++)
+        free(scene->other_code[i]);
+    free(scene->other_code);
+    other_lines_done(&scene->other_lines);
     for (size_t i = 0; i < scene->header_count; i++)
         free(scene->headers[i]);
     free(scene->headers);

@@ -17,7 +17,9 @@ struct scene {
     unsigned *ways_before; /* for each of those, at the check before; 0: not known */
     char **headers;        /* by finding: the text of its file, if that is another; may be NULL */
     size_t header_count;
-    struct costs untaught; /* not 0: left out of `lines`, and not to be shown */
+    struct other_lines other_lines; /* summed over every launch */
+    char **other_code;              /* the text of each; NULL until the headers are read */
+    struct costs untaught;          /* not 0: left out of `lines`, and not to be shown */
 };
 
 /* `lesson` is the one that the code belongs to, or NULL. */
@@ -25,7 +27,7 @@ void scene_init(struct scene *scene, const struct report *report, const char *so
                 const struct lesson *lesson);
 /* Fills `ways_before` from the last check of that file, and leaves this one for the next. */
 void scene_remember(struct scene *scene, const char *path);
-/* Reads the other files that findings lie in. They are looked for beside `path`. */
+/* Reads the other files that findings and costs lie in. They are looked for beside `path`. */
 void scene_read_headers(struct scene *scene, const char *path);
 void scene_done(struct scene *scene);
 

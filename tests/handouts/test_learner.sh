@@ -183,4 +183,17 @@ test_merge_brings_a_learners_own_header() {
     expect_equal "$(cat "$CUTOR_WORKSPACE/kept/mine.1.h")" '// ours'
 }
 
+test_costs_are_listed_for_the_lines_of_every_file() {
+    use_scale
+    cp -r "$SOLVED" answer
+    tail -n +2 "$SOLVED/src/scale.cu" >>answer/include/step.cuh
+    head -n 1 "$SOLVED/src/scale.cu" >answer/src/scale.cu
+    run "$CUTOR" check scale --file answer --backend sim --json
+    expect_json '[.launches[0].other_lines[] | [.file, .global_loads]]' \
+        '[["include/given.cuh",3],["include/step.cuh",0]]'
+    run "$CUTOR" check scale --file answer --backend sim
+    expect_stdout "  include/step.cuh"
+    expect_stdout "x[i] = step(load(x + i));"
+}
+
 run_tests "$@"
