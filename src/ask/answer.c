@@ -14,6 +14,8 @@ static const double LESSON_WEIGHT = 1, OPEN_LESSON_FACTOR = 1.25, SAME_LESSON_FA
 static const double LATE_LESSON_LOSS = 0.15;
 /* The least score of a further source, and of an explanation, as a share of the best card's. */
 static const double SOURCE_FLOOR = 0.4, EXPLANATION_FLOOR = 0.9;
+/* A question that names only the kind of fault is best answered by its general explanation. */
+static const double SPECIAL_CASE_FACTOR = 0.8;
 
 struct candidate {
     const struct lesson *lesson;
@@ -70,7 +72,7 @@ static double find_cards(struct answer *answer, const struct corpus *corpus,
          next = take_best(candidates, corpus->card_count)) {
         answer->sources[answer->source_count++] =
             (struct answer_source){xstrdup(next.lesson->id), next.card};
-        is_relevant |= relevance_holds(&corpus->passages, next.passage, query);
+        is_relevant |= relevance_holds(&corpus->passages, next.passage, corpus->card_count, query);
     }
     free(candidates);
     if (is_relevant)
@@ -84,8 +86,10 @@ static void find_explanation(struct answer *answer, const struct corpus *corpus,
 {
     for (size_t i = 0; i < corpus->explanations.count; i++) {
         size_t passage = corpus->card_count + i;
-        double score = bm25_score(&corpus->passages, passage, query);
-        if (score <= least || !relevance_holds(&corpus->passages, passage, query))
+        double score = bm25_score(&corpus->passages, passage, query) *
+                       (corpus->explanations.items[i].is_special ? SPECIAL_CASE_FACTOR : 1);
+        if (score <= least ||
+            !relevance_holds(&corpus->passages, passage, corpus->passages.count, query))
             continue;
         least = score;
         free(answer->explanation);

@@ -54,7 +54,8 @@ struct general_explanations explanations_load(void)
             if (cJSON_IsString(step))
                 add_paragraph(&text, step->valuestring, facts);
         }
-        *APPEND(all.items, all.count) = (struct general_explanation){kind, text_take(&text)};
+        *APPEND(all.items, all.count) = (struct general_explanation){
+            kind, text_take(&text), .is_special = json_get(row, "codes") != NULL};
     }
     cJSON_Delete(facts);
     cJSON_Delete(table);

@@ -6,7 +6,10 @@
 
 struct general_explanation {
     enum finding_kind kind;
-    char *text; /* the cause and the steps, in the language of the messages */
+    char *text;
+    bool is_special;
+    /* it is for only some findings of its kind */ /* the cause and the steps, in the language
+                                                      of the messages */
 };
 
 struct general_explanations {

@@ -25,7 +25,17 @@ static bool is_of_the_field(const struct clause *clause)
            clause->kind == CLAUSE_CAUSE;
 }
 
-bool relevance_holds(const struct bm25 *index, size_t document, const struct query *query)
+static bool any_has(const struct bm25 *index, size_t documents, const struct clause *clause)
+{
+    for (size_t document = 0; document < documents; document++) {
+        if (bm25_has(index, document, clause))
+            return true;
+    }
+    return false;
+}
+
+bool relevance_holds(const struct bm25 *index, size_t document, size_t peers,
+                     const struct query *query)
 {
     double found = 0, missed = 0;
     bool is_in_field = false;
@@ -38,8 +48,8 @@ bool relevance_holds(const struct bm25 *index, size_t document, const struct que
             found += evidence;
             is_in_field |= is_of_the_field(clause);
         } else {
-            missed += evidence *
-                      (share > 0 ? against[clause->kind].elsewhere : against[clause->kind].nowhere);
+            missed += evidence * (any_has(index, peers, clause) ? against[clause->kind].elsewhere
+                                                                : against[clause->kind].nowhere);
         }
     }
     return found > 0 &&

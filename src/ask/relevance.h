@@ -4,6 +4,8 @@
 
 #include "src/ask/bm25.h"
 
-bool relevance_holds(const struct bm25 *index, size_t document, const struct query *query);
+/* A word that none of the first `peers` documents has counts as one that no text has. */
+bool relevance_holds(const struct bm25 *index, size_t document, size_t peers,
+                     const struct query *query);
 
 #endif

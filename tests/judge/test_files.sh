@@ -84,7 +84,12 @@ test_text_is_compared_as_printed_text_is() {
 }
 
 test_files_on_a_gpu() {
-    on_gpu test_text_is_compared_as_printed_text_is
+    copy_exercise 'a\r\n' 'a'
+    on_gpu judge
+    expect_pass
+    copy_exercise 'a\n' 'b\n'
+    on_gpu judge
+    expect_json '[.findings[].code]' '["output.file.line-differs","judge.on-gpu"]'
 }
 
 test_other_files_are_compared_byte_for_byte() {

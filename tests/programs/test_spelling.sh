@@ -30,11 +30,10 @@ check_program() {
 check_twins() {
     local name flipped=
     respell "$1"
-    cp "$TWINS/scenario.h" .
     while read -r name; do
         run "$CUTOR" run "$1" -D FIXED=0 --report report.json -- "$name"
         summary >wanted
-        run "$CUTOR" run respelled.cu -D FIXED=0 --report report.json -- "$name"
+        run "$CUTOR" run respelled.cu -I "$TWINS" -D FIXED=0 --report report.json -- "$name"
         summary | diff wanted - || flipped+=" $name"
     done < <(sed -nE 's/^SCENARIO\(([a-z_]+)\).*/\1/p' "$1")
     [ -z "$flipped" ] || fail "spelling changed:$flipped"

@@ -74,7 +74,8 @@ static void threads()
         workers.emplace_back([id] {
             int *values;
             OK(cudaMallocManaged(&values, 32 * sizeof(int)));
-            values[7] = id;
+            for (int i = 0; i < 32; i++)
+                values[i] = id;
             for (int round = 0; round < 20; round++) {
                 add<<<1, 32, 0, cudaStreamPerThread>>>(values, 32, 1);
                 OK(cudaStreamSynchronize(cudaStreamPerThread));

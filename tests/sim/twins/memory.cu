@@ -193,6 +193,7 @@ __global__ void recursion(int *out, int from)
 SCENARIO(recursion)
 {
     int *out = zeros(32);
+    cudaDeviceSetLimit(cudaLimitStackSize, FIXED ? 8192 : 1024);
     recursion<<<1, 32>>>(out, FIXED ? 3 : -40);
     EXPECT(fetch(out + 31) == 34);
 }
