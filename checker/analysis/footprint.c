@@ -30,6 +30,7 @@ enum {
 struct footprint {
     struct region *region; /* the card's own */
     bool may_be_unwritten;
+    bool has_load; /* which the bitmaps do not show if it was merged with a write */
     struct touch_list block;
     unsigned block_kinds, kinds; /* a bit for each class of access: in the list, in the bitmaps */
     struct bitmap touched[CLASSES];
@@ -403,6 +404,7 @@ __attribute__((noinline)) static void list_access(const struct warp_access *acce
     bool may_merge = footprint->block_kinds && touch.kind != CLASS_ATOMIC &&
                      (touch.kind == CLASS_WRITE || footprint->block_kinds & 1U << CLASS_WRITE);
     footprint->block_kinds |= 1U << touch.kind;
+    footprint->has_load |= touch.kind == CLASS_READ;
     if (may_merge && merges_with_recent(footprint, access, &touch))
         return;
     if (footprint->block.count == footprint->block.capacity)
@@ -512,6 +514,16 @@ static struct digest *take_digest(const struct launch_parts *parts, size_t regio
     return NULL;
 }
 
+static bool has_load(const struct launch_parts *parts, size_t region)
+{
+    for (size_t i = 0; i < parts->count; i++) {
+        const struct footprint *own = *footprint_of(parts_region(parts, i, region));
+        if (own && own->has_load)
+            return true;
+    }
+    return false;
+}
+
 /* Tells the two checks that this one stood in for what the launch has done. */
 static void join(const struct launch_parts *parts)
 {
@@ -531,6 +543,8 @@ static void join(const struct launch_parts *parts)
             digest_add(shadow_of(region, &sim->checking), kind, digest, over,
                        race_launch_of(parts->launch)->settled);
         }
+        if (has_load(parts, i))
+            shadow_of(region, &sim->checking)->latest[CLASS_READ] = parts->launch->start;
     }
 }
 

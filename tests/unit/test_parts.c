@@ -1,5 +1,6 @@
 /* A launch that runs in parts, on any number of threads, against the same launch in order. The
  * programs are random: some are correct, and others race or read what nothing has written. */
+#include "checker/analysis/shadow.h"
 #include "checker/base/alloc.h"
 #include "checker/base/text.h"
 #include "checker/machine/state.h"
@@ -117,6 +118,17 @@ static void describe_launch(struct text *text, const struct launch_record *launc
     }
 }
 
+/* Later checks ask which kinds of access the latest launch made to a buffer. */
+static void describe_uses(struct text *text, const struct sim *sim, const uint64_t buffers[BUFFERS])
+{
+    uint32_t start = timeline_latest(&sim->timeline)->start;
+    for (unsigned i = 0; i < BUFFERS; i++) {
+        const struct shadow *shadow = shadow_if_any(memory_near(&sim->memory, buffers[i]));
+        for (enum access_class kind = 0; kind < CLASSES; kind++)
+            text_add(text, shadow && shadow->latest[kind] >= start ? "y" : "n");
+    }
+}
+
 static void describe_findings(struct outcome *outcome, const struct finding_list *findings)
 {
     for (const struct finding *finding = findings->items;
@@ -154,6 +166,7 @@ static struct outcome run_program(const char *ptx, struct sim_options options, b
         launch.call.stream = i && ends_aside ? sim_stream_new(sim, false) : 0;
         assert_int_equal(sim_launch(sim, &launch), SIM_OK);
         describe_launch(&outcome.counters, &sim_launches(sim)->items[i]);
+        describe_uses(&outcome.counters, sim, buffers);
         outcome.good_attempts += launch.kernel->good_attempts;
     }
     for (unsigned i = 0; i < BUFFERS; i++) {
