@@ -59,8 +59,9 @@ void definedness_set_written(const struct region *region, uint64_t offset, uint6
     struct definedness *notes = definedness_of(region);
     if (definedness_is_shared(notes)) {
         memset(notes->marks + offset, 0, size * sizeof *notes->marks);
-    } else if (notes->written && size == region->size) {
-        memory_pages_free(notes->written, size);
+    } else if (notes->written && offset <= notes->written_up_to && offset + size == region->size) {
+        /* A large copy comes in pieces, and this is its last. */
+        memory_pages_free(notes->written, region->size);
         notes->written = NULL;
     } else if (notes->written) {
         memset(notes->written + offset, 1, size);
