@@ -10,12 +10,12 @@
  * only bitmaps, in which a warp's access is a few words, and so it is much cheaper.
  *
  * A block's accesses are listed as it runs. When it ends, they are compared with the bitmaps of the
- * part's earlier blocks, and added to them. When the launch ends, the parts' bitmaps are compared.
- */
+ * part's earlier blocks, and added to them. When the launch ends, footprint_join.c compares the
+ * parts. */
+#include "checker/analysis/footprint.h"
+
 #include "checker/analysis/definedness.h"
-#include "checker/analysis/digest.h"
-#include "checker/analysis/race.h"
-#include "checker/analysis/touch.h"
+#include "checker/analysis/order.h"
 #include "checker/base/alloc.h"
 
 enum {
@@ -25,30 +25,6 @@ enum {
     /* After so many, the rest of a block counts as another block, which only asks for more. */
     MOST_TOUCHES = 1 << 18,
 };
-
-/* What one part has done to one region. The notes on a region are a pointer to this, or NULL. */
-struct footprint {
-    struct region *region; /* the card's own */
-    bool may_be_unwritten;
-    bool has_load; /* which the bitmaps do not show if it was merged with a write */
-    struct touch_list block;
-    unsigned block_kinds, kinds; /* a bit for each class of access: in the list, in the bitmaps */
-    struct bitmap touched[CLASSES];
-    struct series_list firsts[CLASSES]; /* the accesses that added a cell to `touched` */
-};
-
-/* The notes on a part of a launch. */
-struct part_footprints {
-    unsigned shift; /* a cell is 1 << shift bytes, no wider than any access of the kernel */
-    struct footprint **listed; /* those that have accesses of the running block */
-    size_t listed_count;
-    struct owner_table owners;
-};
-
-static struct footprint **footprint_of(const struct region *region)
-{
-    return region->notes[CHECK_FOOTPRINT];
-}
 
 /* Runs `body` for each `struct cells` of an access. */
 #define EACH_CELLS(cells, list, touch, shift, body)                                                \
@@ -73,13 +49,6 @@ static struct footprint **footprint_of(const struct region *region)
         }                                                                                          \
     } while (0)
 
-/* The classes of access that another block must not have made to the same cell. */
-static unsigned rivals_of(enum access_class kind)
-{
-    unsigned all = (1U << CLASSES) - 1;
-    return kind == CLASS_WRITE ? all : all & ~(1U << kind);
-}
-
 /* Inlined for each class, so that the loop tests only the bitmaps that can matter. */
 VECTOR_INLINE bool meets(const struct footprint *footprint, const struct touch *touch,
                          unsigned kinds, unsigned shift)
@@ -100,7 +69,7 @@ VECTOR_INLINE bool meets_earlier_blocks(const struct footprint *footprint, unsig
 {
     const struct touch_list *list = &footprint->block;
     for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
-        unsigned kinds = rivals_of(touch->kind) & footprint->kinds;
+        unsigned kinds = footprint_rivals(touch->kind) & footprint->kinds;
         if (kinds == 1U << CLASS_WRITE ? meets(footprint, touch, 1U << CLASS_WRITE, shift)
                                        : kinds && meets(footprint, touch, kinds, shift))
             return true;
@@ -465,89 +434,6 @@ static void end_region(struct region *region)
     free(footprint);
 }
 
-/* Gathers the bitmaps of all parts in the first that has any. False when two of them conflict. */
-static bool unite(const struct launch_parts *parts, size_t region)
-{
-    struct footprint *united = NULL;
-    for (size_t i = 0; i < parts->count; i++) {
-        struct footprint *own = *footprint_of(parts_region(parts, i, region));
-        united = united ? united : own;
-        if (!own || own == united)
-            continue;
-        for (enum access_class kind = 0; kind < CLASSES; kind++)
-            for (enum access_class other = 0; other < CLASSES; other++)
-                if (rivals_of(kind) >> other & 1 &&
-                    bitmap_meets(&own->touched[kind], &united->touched[other]))
-                    return false;
-        for (enum access_class kind = 0; kind < CLASSES; kind++)
-            bitmap_move_into(&united->touched[kind], &own->touched[kind]);
-    }
-    return true;
-}
-
-static bool accepts(const struct launch_parts *parts)
-{
-    for (size_t region = 0; region < parts->region_count; region++)
-        if (!unite(parts, region))
-            return false;
-    return true;
-}
-
-/* NULL when no part made such an access. */
-static struct digest *take_digest(const struct launch_parts *parts, size_t region,
-                                  enum access_class kind)
-{
-    struct digest digest = {.time = parts->launch->start,
-                            .block_threads = parts->launch->warps * 32};
-    for (size_t i = 0; i < parts->count; i++) {
-        struct footprint *own = *footprint_of(parts_region(parts, i, region));
-        if (own)
-            bitmap_move_into(&digest.touched, &own->touched[kind]);
-        if (own && own->firsts[kind].count) {
-            *APPEND(digest.lists, digest.list_count) = own->firsts[kind];
-            own->firsts[kind] = (struct series_list){0};
-        }
-    }
-    if (digest.list_count)
-        return memcpy(xmalloc(sizeof digest), &digest, sizeof digest);
-    bitmap_done(&digest.touched);
-    return NULL;
-}
-
-static bool has_load(const struct launch_parts *parts, size_t region)
-{
-    for (size_t i = 0; i < parts->count; i++) {
-        const struct footprint *own = *footprint_of(parts_region(parts, i, region));
-        if (own && own->has_load)
-            return true;
-    }
-    return false;
-}
-
-/* Tells the two checks that this one stood in for what the launch has done. */
-static void join(const struct launch_parts *parts)
-{
-    struct sim *sim = parts->launch->sim;
-    unsigned shift = shift_for(parts->launch->program);
-    uint32_t over = timeline_horizon(&sim->timeline, &sim->timeline.host);
-    for (size_t i = 0; i < parts->region_count; i++) {
-        struct region *region = parts->regions[i];
-        for (enum access_class kind = 0; kind < CLASSES; kind++) {
-            struct digest *digest = take_digest(parts, i, kind);
-            if (!digest)
-                continue;
-            digest->shift = shift;
-            for (uint64_t start, end = 0;
-                 kind == CLASS_WRITE && bitmap_next_run(&digest->touched, &start, &end);)
-                definedness_set_written(region, start << shift, (end - start) << shift);
-            digest_add(shadow_of(region, &sim->checking), kind, digest, over,
-                       race_launch_of(parts->launch)->settled);
-        }
-        if (has_load(parts, i))
-            shadow_of(region, &sim->checking)->latest[CLASS_READ] = parts->launch->start;
-    }
-}
-
 const struct observer footprint_observer = {
     .notes = {.region = sizeof(struct footprint *), .launch = sizeof(struct part_footprints)},
     .on = {.region_end = end_region,
@@ -555,6 +441,6 @@ const struct observer footprint_observer = {
            .launch_end = end_launch,
            .block_end = end_block,
            .access = on_access,
-           .parts_join = join},
-    .accepts_parts = accepts,
+           .parts_join = footprint_join},
+    .accepts_parts = footprint_accepts,
 };
