@@ -229,7 +229,7 @@ __attribute__((noinline)) static void count_access(const struct warp_access *acc
                                                    struct access_costs *own)
 {
     const struct op *op = access->op;
-    if (own->skipped.wavefronts)
+    if (own->line && own->skipped.wavefronts)
         count_skipped(own, access_habit(access)->executions - 1);
     if (!region_is_writable(access->region)) {
         access_ignore(access, CHECK_COSTS);
