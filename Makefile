@@ -112,7 +112,7 @@ bench:
 	@-scripts/install-packages.sh bench
 	@$(MAKE) -s $(AFTER_SET_UP) all $(BUILD)/bench/similar
 	@scripts/install-nvcc.sh $(BUILD)/cutor
-	@for benchmark in $(or $(BENCH),check simulator scaling debugger grade similar gpu); do \
+	@for benchmark in $(or $(BENCH),check simulator scaling debugger grade similar profile gpu); do \
 		CUTOR="$(abspath $(BUILD)/cutor)" scripts/with-toolkit.sh bench/$$benchmark.sh || exit; done
 
 install: $(BUILD)/cutor

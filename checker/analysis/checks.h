@@ -40,5 +40,7 @@ CHECKS(CHECK_DECLARATION)
 
 /* Puts every check into its slot. This is all that the simulator knows of them. */
 void checks_register(struct observers *observers);
+/* The same for a run that only counts costs, and finds nothing. */
+void checks_register_costs(struct observers *observers);
 
 #endif

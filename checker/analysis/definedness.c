@@ -47,6 +47,8 @@ bool definedness_is_unwritten(const struct region *region, uint64_t offset, uint
 
 bool definedness_may_be_unwritten(const struct region *region, uint64_t offset, uint64_t size)
 {
+    if (region->sim->options.skips_checks)
+        return false;
     const struct definedness *notes = definedness_of(region);
     if (notes->written && offset + size <= notes->written_up_to)
         return false;

@@ -26,12 +26,21 @@ void lower_enter(struct lowering *lowering, uint32_t block)
     lowering->block = block;
 }
 
+static enum source_kind source_kind_of(const struct ptx_instruction *instruction)
+{
+    const char *spelling = instruction ? instruction->spelling : "";
+    if (strstr(spelling, "mma.") || strstr(spelling, "matrix."))
+        return FROM_TILE_INSTRUCTION;
+    return strstr(spelling, ".nc.") ? FROM_READ_ONLY_LOAD : FROM_OTHER;
+}
+
 void lower_emit(struct lowering *lowering, struct op op)
 {
     if (has_ended(lowering))
         lowering->block = lower_new_block(lowering);
     struct basic_block *block = &lowering->graph->blocks[lowering->block];
     op.site = lowering->site;
+    op.source_kind = source_kind_of(lowering->instruction);
     *APPEND(block->ops, block->op_count) = op;
     lowering->op_count++;
 }

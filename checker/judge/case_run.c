@@ -208,7 +208,7 @@ void case_run_on(const struct device *device, struct case_run *run)
         capture_buffers(run);
     /* Whatever stopped the case, it must never look like a pass. */
     if (finished)
-        run->output_right = output_is_right(run);
+        run->output_right = check_is_profile(run->check) || output_is_right(run);
     else if (!run->error && !finding_list_has_error(&run->findings))
         case_run_fault(run, FINDING_CRASH, "judge.stopped");
     else if (!run->error)

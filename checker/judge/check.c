@@ -53,6 +53,7 @@ bool check_compile(struct check *check, enum build_kind kind, unsigned architect
                                     .sandboxed = check->request->sandboxed,
                                     .also_readable = check->request->also_readable,
                                     .cancel = check->request->cancel};
+    check_build_for_profile(&check->request->profiling, &request);
     if (kind == BUILD_SIM_PROGRAM || kind == BUILD_GPU_PROGRAM)
         host_code_build(check, request, build);
     else

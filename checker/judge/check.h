@@ -57,6 +57,19 @@ bool check_compile(struct check *check, enum build_kind kind, unsigned architect
                    struct build *build, struct finding_list *findings, char **error);
 void check_done(struct check *check);
 
+static inline void check_build_for_profile(const struct profiling *profiling,
+                                           struct build_request *request)
+{
+    request->is_optimised = profiling->pass == PROFILE_TIME;
+    if (request->is_optimised)
+        request->architecture = (unsigned)profiling->card.architecture;
+}
+
+static inline bool check_is_profile(const struct check *check)
+{
+    return check->request->profiling.pass != PROFILE_NONE;
+}
+
 static inline bool check_cancelled(const struct check *check)
 {
     return check->request->cancel && *check->request->cancel;

@@ -49,7 +49,9 @@ static bool open_sim(struct case_run *run, void **self)
                                    .threads = (unsigned)(cores / cases),
                                    .printed_bytes = run->test->print_limit,
                                    .is_budget = true,
-                                   .keeps_journal = !run->experiment.is_rerun,
+                                   .keeps_journal =
+                                       !run->experiment.is_rerun && !check_is_profile(run->check),
+                                   .profiling = run->check->request->profiling,
                                    .idle_kernels = run->experiment.idle_kernels};
     bool ready = remote_open(run->simulator, limits, run->experiment.hooks);
     for (size_t i = 0; ready && i < run->test->datum_count; i++)
@@ -136,7 +138,7 @@ static void close_sim(void *self)
     struct case_run *run = device->run;
     for (size_t i = 0; i < run->test->datum_count; i++) {
         const struct datum *datum = &run->test->data[i];
-        if (is_on_device(datum) && datum_is_compared(datum))
+        if (is_on_device(datum) && datum_is_compared(datum) && !check_is_profile(run->check))
             fetch_buffer(device, i);
     }
     if (remote_close(run->simulator, &run->findings, &run->launches))

@@ -73,6 +73,8 @@ static bool prepare(struct check *check, struct remote *simulator, struct report
         report->error = xstrdup(remote_failure(simulator));
         return false;
     }
+    if (check_is_profile(check))
+        return true;
     report->error = reference_build(check);
     if (!report->error)
         report->error = validator_build(check);
@@ -111,8 +113,10 @@ static void look_for_mixed_lines(struct case_run *run)
 static void simulate(struct case_run *run)
 {
     case_run_on(&device_sim, run);
-    look_for_mixed_lines(run);
-    if (run->output_right &&
+    bool is_judged = !check_is_profile(run->check);
+    if (is_judged)
+        look_for_mixed_lines(run);
+    if (is_judged && run->output_right &&
         (run->test->require.needs_kernel || run->check->request->cases->require.needs_kernel))
         provenance_check(run);
     /* Early, as the buffers of all cases together may not fit. */
@@ -310,7 +314,8 @@ static void check_once(struct judge *judge, const struct judge_request *request,
         simulate_all(&check, simulator, runs);
     remote_free(simulator);
     if (report->ran_sim) {
-        apply_rules(set, runs);
+        if (!check_is_profile(&check))
+            apply_rules(set, runs);
         if (request->backend != BACKEND_SIM && !check_cancelled(&check))
             confirm_on_gpu(&check, runs, report);
     }

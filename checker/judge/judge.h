@@ -5,6 +5,7 @@
 #include "checker/base/arena.h"
 #include "checker/base/text.h"
 #include "checker/judge/overlay.h"
+#include "checker/profile/profiler.h"
 #include "checker/reader/reader.h"
 #include "checker/report/report.h"
 
@@ -69,6 +70,7 @@ struct judge_request {
     bool limits_await_review;
     struct case_recording *recording; /* or NULL */
     struct capture *capture;          /* set by capture_case; else NULL */
+    struct profiling profiling;       /* set by profile_lesson */
     unsigned threads;                 /* for simulating cases side by side; 0: one for each core */
     const volatile sig_atomic_t *cancel; /* may be NULL; once set, the verdict is `error` */
 };
@@ -88,6 +90,7 @@ struct run_request {
     bool keeps_output;       /* in the report, in place of our streams; its input is then empty */
     bool prints_to_stderr;   /* so that our own stdout can carry something else */
     struct journal *journal; /* set by capture_program; else NULL */
+    struct profiling profiling;          /* set by profile_program */
     uint64_t instructions, memory_bytes; /* limits of the simulator */
     unsigned cpu_seconds;                /* of host code; 0: any number */
     /* Called many times a second during a long launch, and then once with `kernel` NULL, before

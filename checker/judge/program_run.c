@@ -7,6 +7,7 @@
 #include "checker/base/cores.h"
 #include "checker/base/message.h"
 #include "checker/base/words.h"
+#include "checker/judge/check.h"
 #include "checker/judge/transcript.h"
 #include "checker/remote/host_run.h"
 #include "checker/runtime/linked_program.h"
@@ -84,7 +85,8 @@ static void simulate(const struct run_request *request, const struct build *prog
     struct remote_limits limits = {.instructions = request->instructions,
                                    .threads = cores_usable(),
                                    .memory_bytes = request->memory_bytes,
-                                   .keeps_journal = request->journal != NULL};
+                                   .keeps_journal = request->journal != NULL,
+                                   .profiling = request->profiling};
     struct remote_hooks hooks = {
         .progress = tell_of_progress, .after_progress = end_progress, .self = (void *)request};
     if (remote_open(simulator, limits, hooks))
@@ -113,6 +115,7 @@ void program_run(const struct toolchain *toolchain, unsigned architecture,
                                   .architecture = architecture,
                                   .cancel = request->cancel};
     struct build program;
+    check_build_for_profile(&request->profiling, &build);
     if (request->linked_path)
         linked_program_read(request->linked_path, &program);
     else

@@ -71,6 +71,9 @@ enum sim_status {
 };
 
 enum { SIM_MOST_THREADS = 64 };
+#define SIM_NO_BLOCK UINT64_MAX
+
+struct run;
 
 struct sim_options {
     uint64_t instruction_limit; /* warp instructions over all launches; 0: the default */
@@ -87,6 +90,11 @@ struct sim_options {
     const struct observer *guest;
     void *guest_notes;
     bool skips_checks, marks_source;
+    /* For a profile. `choose_block` gives the number of the block to start after `rank` others, or
+     * SIM_NO_BLOCK to leave the rest out. */
+    uint64_t (*choose_block)(struct run *run, uint64_t rank);
+    bool keeps_costs;         /* even with `skips_checks` */
+    uint32_t multiprocessors; /* 0: SIM_MULTIPROCESSORS */
     /* Kernel printf. False stops the launch with SIM_LIMIT and leaves the finding to the caller. */
     bool (*print)(void *self, const char *bytes, size_t length);
     /* Called many times a second during a launch. False cancels it. */

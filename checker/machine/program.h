@@ -176,6 +176,9 @@ struct op_index {
     uint16_t subscript; /* the one that it is + 1, or 0 */
 };
 
+/* The few kinds of PTX instruction whose cost on a card their operations do not show. */
+enum source_kind { FROM_OTHER, FROM_TILE_INSTRUCTION, FROM_READ_ONLY_LOAD };
+
 struct op {
     uint8_t kind, variant;
     uint8_t result_count, source_count;
@@ -184,6 +187,7 @@ struct op {
     uint8_t index_count;
     uint8_t shortcut;
     bool drops_result; /* of an atomic: nothing reads it */
+    uint8_t source_kind;
     uint32_t flags, mode;
     /* Values while decoding, then byte offsets into a warp's registers. 0 is the constant 0. */
     uint32_t results[OP_MAX_RESULTS], sources[OP_MAX_SOURCES];

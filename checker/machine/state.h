@@ -89,10 +89,12 @@ struct sim_kernel {
 /* How many of its blocks can be on the card at once. */
 static inline uint32_t launch_most_resident(const struct sim_launch *launch)
 {
-    return (launch->settings.is_sized_by_card ? SIM_MULTIPROCESSORS : SIM_MOST_MULTIPROCESSORS) *
-           card_blocks_per_multiprocessor(extent_volume(launch->block),
-                                          launch->kernel->info.static_shared_bytes +
-                                              launch->shared_bytes);
+    uint32_t count = launch->kernel->module->sim->options.multiprocessors;
+    if (!launch->settings.is_sized_by_card && count < SIM_MOST_MULTIPROCESSORS)
+        count = SIM_MOST_MULTIPROCESSORS;
+    return count * card_blocks_per_multiprocessor(extent_volume(launch->block),
+                                                  launch->kernel->info.static_shared_bytes +
+                                                      launch->shared_bytes);
 }
 
 static inline uint64_t launch_heap_bytes(const struct sim_launch *launch)

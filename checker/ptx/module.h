@@ -61,6 +61,7 @@ struct ptx_variable {
 /* What a `.loc` directive says. The instructions that follow one directive share one of these. */
 struct ptx_loc {
     uint32_t file, line;
+    const struct ptx_loc *inlined_at; /* only in code without DWARF; may be NULL */
 };
 
 /* Our own `.pragma`, which toolchain/vector_copies.c puts before the first load of such a copy. */

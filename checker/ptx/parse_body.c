@@ -6,27 +6,32 @@
 #include <string.h>
 
 /* position = INTEGER INTEGER INTEGER, for file, line and column */
-static struct ptx_loc parse_position(struct parser *parser)
+static struct ptx_loc parse_position(struct parser *parser, uint64_t *key)
 {
-    struct ptx_loc loc;
+    struct ptx_loc loc = {0};
     loc.file = (uint32_t)parser_integer(parser);
     loc.line = (uint32_t)parser_integer(parser);
-    parser_integer(parser);
+    *key = table_key((uint64_t)loc.file << 32 | loc.line, parser_integer(parser));
     return loc;
 }
 
 /* loc = ".loc" position ("," "function_name" operand "," "inlined_at" position)?
- * Only code without DWARF has the second part. We take inlined calls from DWARF. */
+ * Only code without DWARF has the second part. It names an earlier loc, which may be inlined too.
+ */
 static void parse_loc(struct parser *parser)
 {
-    struct ptx_loc loc = parse_position(parser);
+    uint64_t key, call_key;
+    struct ptx_loc loc = parse_position(parser, &key);
     if (parser_accept(parser, ",")) {
         parser_skip_past(parser, "inlined_at");
-        parse_position(parser);
+        parse_position(parser, &call_key);
+        loc.inlined_at = (const void *)(uintptr_t)table_get(&parser->locs, call_key);
     }
     /* Line 0 marks code that belongs to no line; it stays with the statement before. */
-    if (loc.line)
-        parser->loc = arena_copy(&parser->module->arena, &loc, 1, sizeof loc);
+    if (!loc.line)
+        return;
+    parser->loc = arena_copy(&parser->module->arena, &loc, 1, sizeof loc);
+    *table_slot(&parser->locs, key) = (uintptr_t)parser->loc;
 }
 
 /* registers = ".reg" type NAME ("<" INTEGER ">")? ("," ...)* ";" */

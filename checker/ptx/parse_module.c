@@ -206,6 +206,7 @@ struct ptx_module *ptx_parse(const char *text, struct ptx_error *error)
     table_done(&parser.variables);
     table_done(&parser.functions);
     table_done(&parser.labels);
+    table_done(&parser.locs);
     free(parser.names);
     free(parser.private_names);
     module->unit_count = parser.unit + 1;

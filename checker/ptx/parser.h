@@ -38,6 +38,7 @@ struct parser {
     uint32_t scope, scope_count;
     unsigned depth;
     const struct ptx_loc *loc;
+    struct table locs;       /* a position to the latest loc there */
     bool starts_vector_copy; /* true of the next instruction */
 };
 

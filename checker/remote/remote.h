@@ -9,6 +9,7 @@
 #ifndef CUTOR_REMOTE_REMOTE_H
 #define CUTOR_REMOTE_REMOTE_H
 
+#include "checker/profile/profiler.h"
 #include "checker/runtime/server.h"
 #include "checker/toolchain/build.h"
 #include "checker/trace/last_store.h"
@@ -37,6 +38,7 @@ struct remote_limits {
     unsigned threads;                    /* as in struct sim_options */
     bool idle_kernels, is_budget;        /* as in struct sim_options */
     bool keeps_journal;                  /* until the next simulation opens */
+    struct profiling profiling;          /* never together with a journal */
 };
 
 /* Each function may be NULL. */

@@ -23,6 +23,7 @@ struct service {
     struct sim *sim;
     struct sim_module **modules; /* NULL when they could not be loaded */
     struct journal journal;
+    struct profiler *profiler;
     struct text kernel_text;
     uint64_t printed_bytes;
     int64_t progress_due_ms;
@@ -167,6 +168,7 @@ static enum sim_status open_simulation(struct service *service, struct remote_li
     journal_done(&service->journal);
     if (limits.keeps_journal)
         journal_attach(&service->journal, &options);
+    service->profiler = profiler_attach(&limits.profiling, &options);
     service->sim = sim_new(&options);
     service->modules = device_code_load(&service->code, service->sim);
     return service->modules ? SIM_OK : SIM_UNSUPPORTED;
@@ -175,9 +177,11 @@ static enum sim_status open_simulation(struct service *service, struct remote_li
 static void close_simulation(struct service *service, struct remote_reply *reply)
 {
     reply->flooded = is_flooded(service);
+    profiler_conclude(service->profiler, service->sim);
     finding_list_merge(&reply->findings, sim_findings(service->sim), NULL);
     launch_list_merge(&reply->launches, sim_launches(service->sim));
     sim_free(service->sim);
+    profiler_free(service->profiler);
     free(service->modules);
     text_done(&service->kernel_text);
 }

@@ -151,6 +151,12 @@ static void sum_up(struct launch_record *sum, struct launch_record *later)
 {
     launch_record_add(sum, later);
     sum->later_launches += 1 + later->later_launches;
+    sum->is_sampled |= later->is_sampled;
+    /* The estimated time of a sum is the mean of its launches. */
+    double share = (double)(1 + later->later_launches) / (double)(1 + sum->later_launches);
+    if (sum->estimate && later->estimate)
+        sum->estimate->ms += share * (later->estimate->ms - sum->estimate->ms);
+    free(later->estimate);
     sum->instructions += later->instructions;
     free(later->kernel);
     free(later->lines);
@@ -182,6 +188,7 @@ void launch_list_done(struct launch_list *list)
         free(list->items[i].kernel);
         free(list->items[i].lines);
         other_lines_done(&list->items[i].other_lines);
+        free(list->items[i].estimate);
     }
     free(list->items);
     *list = (struct launch_list){0};

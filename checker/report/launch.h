@@ -2,6 +2,8 @@
 #ifndef CUTOR_REPORT_LAUNCH_H
 #define CUTOR_REPORT_LAUNCH_H
 
+#include "checker/report/estimate.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -61,7 +63,7 @@ void other_lines_add(struct other_lines *lines, const char *file, unsigned line,
                      const struct costs *costs);
 void other_lines_done(struct other_lines *lines);
 
-/* Owns `kernel`, `lines` and `other_lines`. */
+/* Owns `kernel`, `lines`, `other_lines` and `estimate`. */
 struct launch_record {
     char *kernel; /* as the source spells it */
     uint32_t grid[3], block[3];
@@ -79,7 +81,9 @@ struct launch_record {
     struct line_cost *lines; /* by rising line */
     size_t line_count;
     struct other_lines other_lines;
-    uint64_t later_launches; /* of the same kernel, which this record sums up too */
+    uint64_t later_launches;   /* of the same kernel, which this record sums up too */
+    bool is_sampled;           /* only some blocks ran, and the counters are theirs */
+    struct estimate *estimate; /* NULL except in a profile */
 };
 
 struct launch_list {

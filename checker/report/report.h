@@ -55,7 +55,7 @@ int report_exit_status(const struct report *report);
 const char *verdict_name(enum verdict verdict);
 
 cJSON *report_to_json(const struct report *report);
-bool report_from_json(const cJSON *json, struct report *report); /* loses nothing */
+bool report_from_json(const cJSON *json, struct report *report); /* loses only a profile */
 /* One finding without its message, which is only made for people to read. */
 cJSON *finding_to_json(const struct finding *finding);
 bool finding_from_json(const cJSON *json, struct finding *finding);

@@ -228,6 +228,10 @@ static void write_launch(cJSON *json, const struct launch_record *launch)
         json_add_integer(entry, "line", line->line);
         write_costs(entry, &line->costs);
     }
+    if (launch->estimate || launch->is_sampled)
+        cJSON_AddBoolToObject(json, "sampled", launch->is_sampled);
+    if (launch->estimate)
+        estimate_add_to_json(launch->estimate, json);
 }
 
 static void read_launch(const cJSON *json, struct launch_record *launch)

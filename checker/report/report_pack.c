@@ -68,6 +68,11 @@ static void pack_launch(struct packet *packet, struct launch_record *launch)
     PACKET_FIELD(packet, launch->printing_costs);
     PACKET_FIELD(packet, launch->unprinted_thread_loads);
     pack_other_lines(packet, &launch->other_lines);
+    packet_flag(packet, &launch->is_sampled);
+    void *estimate = launch->estimate;
+    packet_owned_block(packet, &estimate, sizeof *launch->estimate);
+    launch->estimate = estimate;
+    packet_require(packet, !estimate || estimate_is_valid(estimate));
     size_t count = launch->line_count;
     PACKET_FIELD(packet, count);
     for (size_t i = 0; i < count && !packet->failed; i++)

@@ -67,7 +67,7 @@ static void refuse_launch(struct launcher *launcher, struct call *call,
     } else if (threads && threads <= most) {
         code = "runtime.launch.cooperative";
         error = CUDA_COOPERATIVE_TOO_LARGE;
-        most = SIM_MULTIPROCESSORS *
+        most = sim_multiprocessors(call->context->sim) *
                kernel_blocks_per_multiprocessor(launcher->kernels, call, info, threads);
     } else if (info->registers && most == info->max_threads) {
         code = "runtime.launch.registers";

@@ -336,13 +336,13 @@ int server_make_memory(void)
     return -1;
 }
 
-static struct wire_card describe_card(uint64_t memory_bytes)
+static struct wire_card describe_card(const struct sim *sim, uint64_t memory_bytes)
 {
     return (struct wire_card){
         .memory_bytes = memory_bytes,
         .device_start = SIM_DEVICE_START,
         .device_end = SIM_DEVICE_END,
-        .multiprocessors = SIM_MULTIPROCESSORS,
+        .multiprocessors = (int32_t)sim_multiprocessors(sim),
         .blocks_per_multiprocessor = SIM_BLOCKS_PER_MULTIPROCESSOR,
         .threads_per_multiprocessor = SIM_THREADS_PER_MULTIPROCESSOR,
         .threads_per_block = SIM_THREADS_PER_BLOCK,
@@ -362,7 +362,7 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
     uint64_t memory_limit = setup->device_bytes ? setup->device_bytes : SIM_DEFAULT_MEMORY_LIMIT;
     shared->cpu_seconds = setup->limits.cpu_seconds;
     shared->asleep_seconds = setup->limits.asleep_seconds;
-    shared->card = describe_card(memory_limit);
+    shared->card = describe_card(setup->sim, memory_limit);
     struct server *server = xmalloc(sizeof *server);
     *server = (struct server){
         .context = {.setup = setup,

@@ -102,6 +102,8 @@ enum sim_status sim_replay(struct sim *sim, const struct sim_replay *replay)
 void replay_in_opposite_order(struct run *first)
 {
     struct sim *sim = first->sim;
+    if (first->record->is_sampled)
+        return;
     struct sim *copy = copy_new(sim);
     for (unsigned slot = 0; slot < GUEST_SLOT; slot++)
         if (first->wanting_second_run >> slot & 1)

@@ -66,6 +66,17 @@ static enum turn take_turn(struct block *block)
     return TURN_BUSY;
 }
 
+static uint64_t next_block(const struct schedule *schedule)
+{
+    struct run *run = schedule->run;
+    uint64_t rank = schedule->started;
+    if (!run->sim->options.choose_block || run->sim->is_replay)
+        return run->is_opposite_order ? schedule->total - 1 - rank : rank;
+    uint64_t number = run->sim->options.choose_block(run, rank);
+    run->record->is_sampled = number == SIM_NO_BLOCK;
+    return number;
+}
+
 static bool admit(struct schedule *schedule, size_t most)
 {
     struct part *part = schedule->run->sim->part;
@@ -85,9 +96,10 @@ static bool admit(struct schedule *schedule, size_t most)
     /* A library may look at unwritten bytes, and they must not depend on who ran which batch. */
     if (starts_batch)
         block_poison(schedule->blocks[0]);
-    uint64_t rank = schedule->started++;
-    block_start(schedule->blocks[schedule->resident++], rank,
-                schedule->run->is_opposite_order ? schedule->total - 1 - rank : rank);
+    uint64_t number = next_block(schedule);
+    if (number == SIM_NO_BLOCK)
+        return false;
+    block_start(schedule->blocks[schedule->resident++], schedule->started++, number);
     return true;
 }
 

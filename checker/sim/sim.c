@@ -17,6 +17,8 @@ struct sim *sim_new(const struct sim_options *options)
     if (sim->options.threads > SIM_MOST_THREADS)
         sim->options.threads = SIM_MOST_THREADS;
     sim->patterns_of_parts = xcalloc(sim->options.threads, sizeof *sim->patterns_of_parts);
+    if (!sim->options.multiprocessors)
+        sim->options.multiprocessors = SIM_MULTIPROCESSORS;
     sim->memory.limit =
         sim->options.memory_limit ? sim->options.memory_limit : SIM_DEFAULT_MEMORY_LIMIT;
     sim->checking.limit = 2 * sim->memory.limit;
@@ -24,6 +26,8 @@ struct sim *sim_new(const struct sim_options *options)
         sim->checking.limit = LEAST_CHECKING_BYTES;
     if (!sim->options.skips_checks)
         checks_register(&sim->observers);
+    else if (sim->options.keeps_costs)
+        checks_register_costs(&sim->observers);
     observers_notes_init(&sim->observers, NOTES_OF_SIM, sim->notes);
     if (sim->options.guest)
         observers_add(&sim->observers, GUEST_SLOT, sim->options.guest);
@@ -53,6 +57,11 @@ void sim_free(struct sim *sim)
     finding_list_done(&sim->findings);
     launch_list_done(&sim->launches);
     free(sim);
+}
+
+uint32_t sim_multiprocessors(const struct sim *sim)
+{
+    return sim->options.multiprocessors;
 }
 
 struct finding_list *sim_findings(struct sim *sim)

@@ -15,6 +15,7 @@ struct sim_kernel;
 
 struct sim *sim_new(const struct sim_options *options);
 void sim_free(struct sim *sim);
+uint32_t sim_multiprocessors(const struct sim *sim);
 /* The caller may add to these lists and move their contents away. */
 struct finding_list *sim_findings(struct sim *sim);
 struct launch_list *sim_launches(struct sim *sim);

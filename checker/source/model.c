@@ -135,6 +135,16 @@ static void read_scope(struct source_model *model, struct function_model *functi
     }
 }
 
+/* Optimised code has no DWARF, and each `.loc` names the call that it was inlined at. */
+static const struct location *locate_chain(struct source_model *model,
+                                           const struct unit_model *unit, const struct ptx_loc *loc,
+                                           const struct location *call, unsigned depth)
+{
+    if (loc->inlined_at && depth < MAX_DEPTH)
+        call = locate_chain(model, unit, loc->inlined_at, call, depth + 1);
+    return keep(model, locate(unit, loc->file, loc->line, call));
+}
+
 static void locate_instructions(struct source_model *model, struct function_model *function)
 {
     const struct ptx_instruction *instructions = function->ptx->instructions;
@@ -143,11 +153,12 @@ static void locate_instructions(struct source_model *model, struct function_mode
         const struct location *call = function->innermost[i] ? function->innermost[i]->call : NULL;
         if (!loc)
             continue;
-        if (i && loc == instructions[i - 1].loc && call == function->locations[i - 1]->inlined_at)
+        if (i && loc == instructions[i - 1].loc &&
+            (loc->inlined_at || call == function->locations[i - 1]->inlined_at))
             function->locations[i] = function->locations[i - 1];
         else
             function->locations[i] =
-                keep(model, locate(&model->units[function->ptx->unit], loc->file, loc->line, call));
+                locate_chain(model, &model->units[function->ptx->unit], loc, call, 0);
     }
 }
 

@@ -59,7 +59,8 @@ static void *get_second_opinion(void *argument)
     struct second_opinion *opinion = argument;
     const struct build *build = opinion->simulated;
     bool is_in_doubt = false;
-    for (size_t i = 0; !is_in_doubt && i < build->unit_count; i++)
+    for (size_t i = 0; !opinion->request->is_optimised && !is_in_doubt && i < build->unit_count;
+         i++)
         is_in_doubt = build->units[i].ptx && has_doubt(opinion, &build->units[i]);
     if (!is_in_doubt)
         return NULL;
@@ -133,6 +134,9 @@ void build_source(const struct toolchain *toolchain, const struct build_request 
     if (build->status == BUILD_OK)
         take_second_opinion(build, &opinion.optimised);
     build_done(&opinion.optimised);
+    for (size_t i = 0; request->is_optimised && i < build->unit_count; i++)
+        if (build->units[i].ptx)
+            ptxas_count_registers(toolchain, request, &build->units[i]);
     if (build->status == BUILD_OK && for_simulator)
         build_gather(toolchain, build);
 }

@@ -30,8 +30,11 @@ struct build_request {
     const char *const *include_folders, *const *defines; /* the user's -I and -D */
     /* Absolute paths of our own objects, from build_support, and nvcc options such as "-lm". */
     const char *const *link;
-    const char *trailer;         /* our own code, compiled after the learner's; may be NULL */
-    unsigned architecture;       /* for the GPU: 90 is sm_90 */
+    const char *trailer;   /* our own code, compiled after the learner's; may be NULL */
+    unsigned architecture; /* for the GPU: 90 is sm_90 */
+    /* For a profile: the simulator gets optimised PTX, with the registers that its kernels take on
+     * `architecture`. */
+    bool is_optimised;
     unsigned most_block_threads; /* of any launch; 0: not known */
     bool sandboxed; /* then it can include only from the source's and the include folders */
     const char *also_readable; /* and from this folder, though it is not searched; may be NULL */

@@ -355,9 +355,10 @@ void compile_unit(const struct compile_request *request, struct unit *unit, cons
         compile.view = NULL;
         find_or_compile(compile, &options, stage);
     }
-    if (outcome->status == BUILD_OK && unit->ptx && vector_copies_need_probe(unit->ptx))
+    bool is_checked = unit->ptx && !request->build->is_optimised;
+    if (outcome->status == BUILD_OK && is_checked && vector_copies_need_probe(unit->ptx))
         run_probe(&compile, &options, VECTOR_COPIES_OPTION, vector_copies_mark);
-    if (outcome->status == BUILD_OK && unit->ptx && unit->source_for_exits) {
+    if (outcome->status == BUILD_OK && is_checked && unit->source_for_exits) {
         compile.source = unit->source_for_exits;
         compile.is_preprocessed = true;
         run_probe(&compile, &options, EXITS_OPTION, exits_mark);

@@ -76,7 +76,9 @@ void options_for_compile(struct words *options, const struct toolchain *toolchai
 {
     bool for_simulator = options_are_for_simulator(request->kind);
     /* Without the macro that -G defines, headers give the same code as they do for a GPU. */
-    if (for_simulator) {
+    if (for_simulator && request->is_optimised) {
+        words_add_all(options, WORDS("-lineinfo", "-arch=compute_80"));
+    } else if (for_simulator) {
         words_add_all(options, WORDS("-G", "-U__CUDACC_DEBUG__", "-arch=compute_80"));
     } else {
         words_take(options, xasprintf("-arch=sm_%u", request->architecture));

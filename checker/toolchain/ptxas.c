@@ -110,6 +110,13 @@ static char *choose_kernels(const char *ptx)
     return NULL;
 }
 
+/* The caller frees the option. Our PTX is too new for a card below PTXAS_ARCHITECTURE. */
+static char *architecture_option(const struct build_request *request)
+{
+    bool is_newer = request->is_optimised && request->architecture > PTXAS_ARCHITECTURE;
+    return xasprintf("-arch=sm_%u", is_newer ? request->architecture : PTXAS_ARCHITECTURE);
+}
+
 /* Its log, which starts with REFUSED after a refusal. NULL when it did not come to an answer. */
 static char *assemble(const struct toolchain *toolchain, const struct build_request *request,
                       const struct scratch *scratch, const struct words *command)
@@ -139,11 +146,13 @@ static char *assemble(const struct toolchain *toolchain, const struct build_requ
 static char *find_or_assemble(const struct toolchain *toolchain,
                               const struct build_request *request, const struct unit *unit)
 {
-    char *kernels = choose_kernels(unit->ptx);
+    char *kernels = request->is_optimised ? NULL : choose_kernels(unit->ptx);
     if (kernels && !*kernels)
         return kernels;
     struct words command = {0};
-    words_add_all(&command, WORDS(find_ptxas(toolchain), "-arch=sm_80", "-O0", "-v", INPUT));
+    words_add(&command, find_ptxas(toolchain));
+    words_take(&command, architecture_option(request));
+    words_add_all(&command, WORDS(request->is_optimised ? "-O3" : "-O0", "-v", INPUT));
     words_add_all(&command, unit->is_relocatable ? WORDS("--compile-only") : NULL);
     words_take(&command, kernels);
     char *code = without_debug_information(unit->ptx);
@@ -168,7 +177,7 @@ static char *find_or_assemble(const struct toolchain *toolchain,
     return log;
 }
 
-struct estimate {
+struct register_guess {
     const char *ptx;
     uint32_t block_threads, largest_frame;
     bool may_be_too_many;
@@ -203,7 +212,7 @@ static unsigned largest_frame(const char *log)
  * that is deep only because of many small calls disappears when those are inlined. */
 static void estimate_registers(void *self, const struct usage *usage)
 {
-    struct estimate *estimate = self;
+    struct register_guess *estimate = self;
     uint32_t array_bytes =
         usage->stack_bytes < estimate->largest_frame ? usage->stack_bytes : estimate->largest_frame;
     uint32_t registers = usage->registers + array_bytes / 4 + REGISTERS_FOR_UNROLLING;
@@ -215,11 +224,11 @@ bool ptxas_has_doubt(const struct toolchain *toolchain, const struct build_reque
                      const struct unit *unit)
 {
     char *log = find_or_assemble(toolchain, request, unit);
-    struct estimate estimate = {.ptx = unit->ptx,
-                                .largest_frame = largest_frame(log),
-                                .block_threads = request->most_block_threads
-                                                     ? request->most_block_threads
-                                                     : SIM_THREADS_PER_BLOCK};
+    struct register_guess estimate = {.ptx = unit->ptx,
+                                      .largest_frame = largest_frame(log),
+                                      .block_threads = request->most_block_threads
+                                                           ? request->most_block_threads
+                                                           : SIM_THREADS_PER_BLOCK};
     read_usages(log, estimate_registers, &estimate);
     bool has_doubt = !log || strncmp(log, REFUSED, strlen(REFUSED)) == 0;
     free(log);
@@ -255,4 +264,12 @@ void ptxas_add_registers(char **ptx, const char *log)
     read_usages(log, add_pragma, &text);
     free(*ptx);
     *ptx = text_take(&text);
+}
+
+void ptxas_count_registers(const struct toolchain *toolchain, const struct build_request *request,
+                           struct unit *unit)
+{
+    char *log = find_or_assemble(toolchain, request, unit);
+    ptxas_add_registers(&unit->ptx, log);
+    free(log);
 }

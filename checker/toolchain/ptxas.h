@@ -16,5 +16,8 @@ bool ptxas_has_doubt(const struct toolchain *toolchain, const struct build_reque
 bool ptxas_has_refused(const char *log);
 /* Replaces `ptx` with a text that also gives the registers which `ptxas -v` printed in `log`. */
 void ptxas_add_registers(char **ptx, const char *log);
+/* Assembles a unit's optimised PTX, and adds the registers to it in that way. */
+void ptxas_count_registers(const struct toolchain *toolchain, const struct build_request *request,
+                           struct unit *unit);
 
 #endif

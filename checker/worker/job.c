@@ -45,6 +45,7 @@ void job_pack(struct packet *packet, struct worker_job *job, const char **langua
     PACKET_FIELD(packet, job->kind);
     packet_flag(packet, &job->captures);
     packet_string(packet, &job->case_name);
+    packet_string(packet, &job->profile_card);
     if (job->kind == WORKER_CHECK)
         pack_check(packet, &job->check);
     else

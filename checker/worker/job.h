@@ -15,8 +15,9 @@ enum worker_job_kind { WORKER_CHECK, WORKER_RUN };
  * event tells the front end when to call one. */
 struct worker_job {
     enum worker_job_kind kind;
-    bool captures;         /* it is for the debugger, as in checker/judge/capture.h */
-    const char *case_name; /* to capture; may be NULL. With no source, as capture_expected */
+    bool captures;            /* it is for the debugger, as in checker/judge/capture.h */
+    const char *case_name;    /* to capture; may be NULL. With no source, as capture_expected */
+    const char *profile_card; /* makes the job a profile for this card; may be NULL */
     union {
         struct judge_request check;
         struct run_request run;

@@ -6,6 +6,7 @@
 #include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/message.h"
+#include "checker/judge/profile.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -90,6 +91,8 @@ static void answer(struct judge *judge, struct packet *packet)
         job.check.before_timing = tell_of_timing;
         if (!job.check.source_path)
             capture_expected(judge, &job.check, job.case_name, &reply.capture);
+        else if (job.profile_card)
+            profile_lesson(judge, &job.check, job.profile_card, &reply.capture.report);
         else if (job.captures)
             capture_case(judge, &job.check, job.case_name, &reply.capture);
         else
@@ -98,7 +101,9 @@ static void answer(struct judge *judge, struct packet *packet)
     case WORKER_RUN:
         job.run.cancel = cancelled;
         job.run.progress = tell_of_progress;
-        if (job.captures)
+        if (job.profile_card)
+            profile_program(judge, &job.run, job.profile_card, &reply.capture.report);
+        else if (job.captures)
             capture_program(judge, &job.run, &reply.capture);
         else
             judge_run(judge, &job.run, &reply.capture.report);

@@ -9,9 +9,11 @@
 #include "src/cli/target.h"
 #include "src/course/handout.h"
 #include "src/tutor/debrief.h"
+#include "src/tutor/ranking.h"
 #include "src/tutor/tutor.h"
 #include "src/view/excerpt.h"
 #include "src/view/print.h"
+#include "src/view/profile_view.h"
 #include "src/view/report_view.h"
 
 #include <poll.h>
@@ -37,7 +39,28 @@ static void simulate(struct session *session, const char *path, struct report *r
     worker_check(session->worker, &request, report);
 }
 
-static int debrief(struct session *session)
+static void profile(struct session *session, const char *path, struct capture *capture)
+{
+    struct worker_job job = {WORKER_CHECK, .profile_card = CARD_DATA_DEFAULT,
+                             .check = lesson_request(session->lesson, path, BACKEND_SIM)};
+    job.check.cancel = session->interrupted;
+    worker_await(session->worker, &job, capture);
+}
+
+/* True when the answer is clearly slower than the model answer. */
+static bool rank_by_time(struct session *session, const char *path)
+{
+    struct capture own, model;
+    profile(session, path, &own);
+    profile(session, session->lesson->solution_path, &model);
+    bool is_slower =
+        ranking_add_with_advice(&session->out, &own.report, profile_view_total_ms(&model.report));
+    capture_done(&own);
+    capture_done(&model);
+    return is_slower;
+}
+
+static int debrief(struct session *session, const char *path)
 {
     const char *solution = session->lesson->solution_path;
     struct report model = {0};
@@ -47,7 +70,8 @@ static int debrief(struct session *session)
     simulate(session, solution, &model);
     styled_say(&session->out, 0, ROLE_HEADING, message("debrief.title", NULL));
     styled_gap(&session->out);
-    debrief_add_counters(&session->out, &session->scene, &model);
+    bool is_slower = case_set_is_timed(session->lesson->cases) && rank_by_time(session, path);
+    debrief_add_counters(&session->out, &session->scene, &model, !is_slower);
     debrief_add_diff(&session->out, &session->scene, session->lesson);
     report_done(&model);
     return EXIT_PASSED;
@@ -109,7 +133,7 @@ static int explain_finding(struct session *session)
     return EXIT_PASSED;
 }
 
-static int answer(struct session *session)
+static int answer(struct session *session, const char *path)
 {
     const struct report *report = session->scene.report;
     bool has_passed = report->verdict == VERDICT_PASS;
@@ -119,7 +143,7 @@ static int answer(struct session *session)
     if (report->findings.count > 0 && (!has_debrief || has_chosen))
         return explain_finding(session);
     if (has_debrief)
-        return debrief(session);
+        return debrief(session, path);
     report_view_verdict(&session->out, &(struct report_view){.report = report});
     return has_passed ? EXIT_PASSED : EXIT_TROUBLE;
 }
@@ -131,7 +155,7 @@ static int explain_report(struct session *session, const char *path, struct repo
 
     scene_init(&session->scene, report, source, session->lesson);
     scene_read_headers(&session->scene, path);
-    int status = answer(session);
+    int status = answer(session, path);
     print_end(stdout, &session->out);
     scene_done(&session->scene);
     report_done(report);

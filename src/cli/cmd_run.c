@@ -5,15 +5,14 @@
 #include "checker/base/message.h"
 #include "checker/worker/worker.h"
 #include "src/cli/commands.h"
+#include "src/cli/report_file.h"
 #include "src/cli/run_options.h"
 #include "src/cli/status_line.h"
 #include "src/picture/picture.h"
 #include "src/view/excerpt.h"
 #include "src/view/print.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { PROGRESS_AFTER_MS = 700, PROGRESS_REDRAW_MS = 150 };
@@ -84,29 +83,12 @@ static void tell(const struct session *session)
         cli_warn(xstrdup(report->error));
 }
 
-static int write_report(const struct report *report, const char *path)
-{
-    cJSON *json = report_to_json(report);
-    char *printed = cJSON_PrintUnformatted(json);
-    char *text = xasprintf("%s\n", printed);
-    int status = report_exit_status(report);
-    if (!file_write(path, text, strlen(text)))
-        status =
-            cli_fail(message("run.cannot-report", "path", path, "reason", strerror(errno), NULL));
-    free(text);
-    cJSON_free(printed);
-    cJSON_Delete(json);
-    return status;
-}
-
 static int run(const struct invocation *invocation)
 {
     const char *source = invocation->operands[0];
-    const char *report_path = cli_value(invocation, "--report");
-    for (size_t i = 0; report_path && i < invocation->operand_count; i++) {
-        if (file_is_same(report_path, invocation->operands[i]))
-            return cli_fail(message("run.report-is-source", "path", report_path, NULL));
-    }
+    char *refusal = report_file_refusal(invocation);
+    if (refusal)
+        return cli_fail(refusal);
     struct session session = {.invocation = invocation};
     if (run_options_read(&session.request, invocation, source, invocation->backend,
                          &session.report.error))
@@ -115,8 +97,7 @@ static int run(const struct invocation *invocation)
         session.report.file = xstrdup(path_name(source));
     report_conclude(&session.report);
     tell(&session);
-    int status = report_path ? write_report(&session.report, report_path)
-                             : report_exit_status(&session.report);
+    int status = report_file_write(invocation, &session.report);
     report_done(&session.report);
     run_options_done(&session.request);
     return status;

@@ -13,6 +13,7 @@ const struct command *const all_commands[] = {
     &case_command,
     &debug_command,
     &trace_command,
+    &profile_command,
     &card_command,
     &reset_command,
     &solution_command,

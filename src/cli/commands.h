@@ -14,6 +14,7 @@ extern const struct command ask_command;
 extern const struct command case_command;
 extern const struct command debug_command;
 extern const struct command trace_command;
+extern const struct command profile_command;
 extern const struct command card_command;
 extern const struct command reset_command;
 extern const struct command run_command;

@@ -142,6 +142,9 @@ static void discard(struct tui *tui)
 
     worker_cancel(tui->worker);
     forget_report(attempt);
+    report_done(&attempt->profile.report);
+    free(attempt->profile.text);
+    free(attempt->profile.pending_text);
     watcher_free(attempt->watcher);
     for (size_t i = 0; i < attempt->file_count; i++)
         open_file_free(attempt->files[i]);

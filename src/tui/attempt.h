@@ -7,6 +7,15 @@
 #include "src/tui/open_file.h"
 #include "src/tui/task_pane.h"
 
+/* What screen_profile.c has worked out, which takes seconds. */
+struct attempt_profile {
+    struct report report;
+    char *text;                   /* of all files, as it was profiled; NULL: none yet */
+    char *pending_text;           /* the same, of the profile that is under way */
+    double previous_ms, model_ms; /* 0: not known */
+    bool has_tried_model;
+};
+
 /* Owns everything it points to. */
 struct attempt {
     char *path;               /* of the file under test, which is the first of `files` */
@@ -21,6 +30,7 @@ struct attempt {
     bool timing; /* the check under way repeats one that passed, to time it */
     struct report report;
     struct scene scene; /* of that report */
+    struct attempt_profile profile;
 
     struct task_pane task;
 };

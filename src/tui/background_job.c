@@ -33,6 +33,18 @@ const struct capture *background_job_expected(struct background_job *job,
     return job->is_done ? &job->capture : NULL;
 }
 
+struct report *background_job_profile(struct background_job *job, const char *path,
+                                      struct worker_job run)
+{
+    if (job->profiled != path) {
+        background_job_forget(job);
+        job->profiled = path;
+        run.profile_card = CARD_DATA_DEFAULT;
+        worker_submit(job->worker, &run);
+    }
+    return job->is_done ? &job->capture.report : NULL;
+}
+
 void background_job_poll(struct background_job *job)
 {
     struct capture capture;

@@ -18,6 +18,11 @@ bool tutor_screen_is_offered(const struct tui *tui);
 void debrief_screen_open(struct tui *tui);
 bool debrief_screen_is_offered(const struct tui *tui);
 
+void profile_screen_open(struct tui *tui);
+bool profile_screen_is_offered(const struct tui *tui);
+/* Brings the attempt's profile up to date, with the background job. False until it is. */
+bool profile_screen_update(struct tui *tui);
+
 void case_screen_open(struct tui *tui);
 
 void demo_screen_open(struct tui *tui);

@@ -4,6 +4,7 @@
 #include "src/tui/guide.h"
 #include "src/tui/keys.h"
 #include "src/tutor/debrief.h"
+#include "src/tutor/ranking.h"
 
 bool debrief_screen_is_offered(const struct tui *tui)
 {
@@ -20,7 +21,11 @@ static void compose_debrief(struct tui *tui, struct styled *out)
         return;
     }
     struct judge_request request = lesson_request(lesson, lesson->solution_path, BACKEND_SIM);
-    const struct scene *model = background_job_result(&tui->job, lesson, &request);
+    const struct attempt_profile *profile = &tui->attempt->profile;
+    bool is_ranked = case_set_is_timed(lesson->cases);
+    const struct scene *model = !is_ranked || profile_screen_update(tui)
+                                    ? background_job_result(&tui->job, lesson, &request)
+                                    : NULL;
 
     styled_say(out, 0, ROLE_HEADING, message("debrief.title", NULL));
     styled_gap(out);
@@ -28,7 +33,8 @@ static void compose_debrief(struct tui *tui, struct styled *out)
         styled_say(out, 0, ROLE_NOTE, message("guide.running", NULL));
         return;
     }
-    debrief_add_counters(out, &tui->attempt->scene, model->report);
+    bool is_slower = is_ranked && ranking_add_with_advice(out, &profile->report, profile->model_ms);
+    debrief_add_counters(out, &tui->attempt->scene, model->report, !is_slower);
     debrief_add_diff(out, &tui->attempt->scene, lesson);
 }
 

@@ -219,6 +219,7 @@ static const struct binding check_keys[] = {
      "guide.help.pictures",
      "guide.key.pictures",
      pictures_are_offered},
+    {{FUNCTION_KEY(12)}, profile_screen_open, "profile.help.open", NULL, profile_screen_is_offered},
     {{CONTROL('t')}, panes_switch_part, "tui.help.part", NULL, NULL},
     {{CONTROL('d'), CONTROL('u')},
      scroll_task,

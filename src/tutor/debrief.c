@@ -96,7 +96,8 @@ static void add_widest_gap(struct styled *out, const struct scene *own, size_t f
     styled_push(out, &code);
 }
 
-void debrief_add_counters(struct styled *out, const struct scene *own, const struct report *model)
+void debrief_add_counters(struct styled *out, const struct scene *own, const struct report *model,
+                          bool names_gap)
 {
     struct totals mine = add_up(own->report), theirs = add_up(model);
     struct columns table = {.column_count = 4};
@@ -127,6 +128,8 @@ void debrief_add_counters(struct styled *out, const struct scene *own, const str
     add_row(&table, "debrief.instructions", mine.instructions, theirs.instructions);
     columns_finish(&table, out);
     styled_gap(out);
+    if (!names_gap)
+        return;
     if (widest_field < COST_FIELD_COUNT)
         add_widest_gap(out, own, widest_field);
     else
