@@ -245,9 +245,9 @@ __attribute__((noinline)) static void count_access(const struct warp_access *acc
         count_shared(access, own);
     else
         count_global(access, &own->line->costs);
-    struct warp_costs *warp = access->warp->notes[CHECK_COSTS];
+    struct warp_costs *threads = access->warp->notes[CHECK_COSTS];
     if (op->kind == OP_STORE)
-        tally_lanes(&warp->stores, access->lanes);
+        tally_lanes(&threads->stores, access->lanes);
     else if (op->kind == OP_ATOMIC)
         count_atomic(access, &own->line->costs);
 }
@@ -265,11 +265,11 @@ static void on_access(const struct warp_access *access)
         count_access(access, own);
         return;
     }
-    struct warp_costs *warp = access->warp->notes[CHECK_COSTS];
+    struct warp_costs *threads = access->warp->notes[CHECK_COSTS];
     own->line->costs.global_sectors += sectors;
     own->line->costs.global_loads += 32;
-    warp->loads.together++;
-    warp->worked = ALL_LANES;
+    threads->loads.together++;
+    threads->worked = ALL_LANES;
 }
 
 static void begin_launch(struct run *run)

@@ -54,7 +54,7 @@ VECTOR_INLINE bool meets(const struct footprint *footprint, const struct touch *
                          unsigned kinds, unsigned shift)
 {
     uint64_t met = 0;
-    EACH_CELLS(cells, &footprint->block, touch, shift, {
+    EACH_CELLS(cells, &footprint->recent, touch, shift, {
         if (kinds & 1U << CLASS_WRITE)
             met |= bitmap_test(&footprint->touched[CLASS_WRITE], cells);
         if (kinds & 1U << CLASS_ATOMIC)
@@ -67,7 +67,7 @@ VECTOR_INLINE bool meets(const struct footprint *footprint, const struct touch *
 
 VECTOR_INLINE bool meets_earlier_blocks(const struct footprint *footprint, unsigned shift)
 {
-    const struct touch_list *list = &footprint->block;
+    const struct touch_list *list = &footprint->recent;
     for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
         unsigned kinds = footprint_rivals(touch->kind) & footprint->kinds;
         if (kinds == 1U << CLASS_WRITE ? meets(footprint, touch, 1U << CLASS_WRITE, shift)
@@ -81,7 +81,7 @@ VECTOR_INLINE bool meets_earlier_blocks(const struct footprint *footprint, unsig
 __attribute__((noinline)) static bool reads_unwritten(const struct footprint *footprint,
                                                       const struct touch *touch, unsigned shift)
 {
-    EACH_CELLS(cells, &footprint->block, touch, shift, {
+    EACH_CELLS(cells, &footprint->recent, touch, shift, {
         uint64_t bits = cells.bits & ~bitmap_test(&footprint->touched[CLASS_WRITE], cells);
         while (bits) {
             uint64_t past_run = bits + (bits & -bits);
@@ -132,7 +132,7 @@ static inline void keep_for_digest(struct footprint *footprint, const struct tou
                                .count = 1,
                                .width = touch->width};
     if (!touch->pattern)
-        memcpy(APPEND(list->offsets, list->offset_count), footprint->block.offsets[touch->lowest],
+        memcpy(APPEND(list->offsets, list->offset_count), footprint->recent.offsets[touch->lowest],
                sizeof *list->offsets);
 }
 
@@ -147,7 +147,7 @@ static bool has_distinct_lanes(const struct touch *touch)
 VECTOR_INLINE bool add_block(struct footprint *footprint, const struct block *block, unsigned shift,
                              bool *revisits)
 {
-    const struct touch_list *list = &footprint->block;
+    const struct touch_list *list = &footprint->recent;
     for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
         unsigned others = footprint->block_kinds & ~(1U << touch->kind);
         if (others && meets(footprint, touch, others, shift)) {
@@ -180,7 +180,7 @@ VECTOR_INLINE bool add_block(struct footprint *footprint, const struct block *bl
 /* Gives true if some cell was in the bitmap already, or comes twice. Doing it again undoes it. */
 VECTOR_INLINE bool toggle_writes(struct footprint *footprint, unsigned shift)
 {
-    const struct touch_list *list = &footprint->block;
+    const struct touch_list *list = &footprint->recent;
     struct bitmap written = footprint->touched[CLASS_WRITE];
     uint64_t old = 0;
     for (const struct touch *touch = list->items; touch < list->items + list->count; touch++) {
@@ -198,15 +198,15 @@ VECTOR_INLINE bool add_new_writes(struct footprint *footprint, const struct bloc
         toggle_writes(footprint, shift);
         return false;
     }
-    for (size_t i = 0; i < footprint->block.count; i++)
-        keep_for_digest(footprint, &footprint->block.items[i], block);
+    for (size_t i = 0; i < footprint->recent.count; i++)
+        keep_for_digest(footprint, &footprint->recent.items[i], block);
     return true;
 }
 
 /* Where there are only reads, and all of written memory, nothing can be wrong. */
 VECTOR_INLINE void add_reads(struct footprint *footprint, const struct block *block, unsigned shift)
 {
-    const struct touch_list list = footprint->block;
+    const struct touch_list list = footprint->recent;
     struct bitmap read = footprint->touched[CLASS_READ];
     for (const struct touch *touch = list.items; touch < list.items + list.count; touch++) {
         uint64_t new = 0;
@@ -230,12 +230,12 @@ VECTOR_INLINE bool is_independent(struct footprint *footprint, const struct bloc
     bool revisits = false;
     return !(may_meet && meets_earlier_blocks(footprint, part->shift)) &&
            add_block(footprint, block, part->shift, &revisits) &&
-           (!revisits || owners_are_single(&part->owners, &footprint->block, part->shift));
+           (!revisits || owners_are_single(&part->owners, &footprint->recent, part->shift));
 }
 
 VECTORISED static void settle_block(struct footprint *footprint, const struct block *block)
 {
-    struct touch_list *list = &footprint->block;
+    struct touch_list *list = &footprint->recent;
     unsigned listed_kinds = footprint->block_kinds;
     /* Every read may have been merged with a write since. */
     if (listed_kinds & (listed_kinds - 1)) {
@@ -292,7 +292,7 @@ static bool has_same_lanes(const struct touch_list *list, const struct touch *to
 static bool merges_with_recent(struct footprint *footprint, const struct warp_access *access,
                                const struct touch *new)
 {
-    struct touch_list *list = &footprint->block;
+    struct touch_list *list = &footprint->recent;
     /* A warp may have paused between the two, while the others ran. */
     size_t most = access->op->flags & OP_COMPLETES_UPDATE ? LOOK_BACK_PAST_PAUSE : LOOK_BACK;
     for (size_t back = 1; back <= most && back <= list->count; back++) {
@@ -313,7 +313,7 @@ static bool merges_with_recent(struct footprint *footprint, const struct warp_ac
 
 static void make_room(struct footprint *footprint, const struct block *block)
 {
-    struct touch_list *list = &footprint->block;
+    struct touch_list *list = &footprint->recent;
     if (list->count == MOST_TOUCHES)
         settle_block(footprint, block);
     if (list->count == list->capacity) {
@@ -376,11 +376,11 @@ __attribute__((noinline)) static void list_access(const struct warp_access *acce
     footprint->has_load |= touch.kind == CLASS_READ;
     if (may_merge && merges_with_recent(footprint, access, &touch))
         return;
-    if (footprint->block.count == footprint->block.capacity)
+    if (footprint->recent.count == footprint->recent.capacity)
         make_room(footprint, access->warp->block);
     if (!touch.pattern)
-        touch.lowest = keep_offsets(&footprint->block, access);
-    footprint->block.items[footprint->block.count++] = touch;
+        touch.lowest = keep_offsets(&footprint->recent, access);
+    footprint->recent.items[footprint->recent.count++] = touch;
 }
 
 /* Most accesses are further reads of what the block only reads. */
@@ -389,8 +389,8 @@ static void on_access(const struct warp_access *access)
     struct footprint *footprint = *footprint_of(access->region);
     if (footprint && footprint->block_kinds == 1U << CLASS_READ && access->op->kind == OP_LOAD &&
         !(access->op->flags & OP_STRONG) && access->pattern &&
-        footprint->block.count < footprint->block.capacity)
-        footprint->block.items[footprint->block.count++] = touch_of(access, CLASS_READ);
+        footprint->recent.count < footprint->recent.capacity)
+        footprint->recent.items[footprint->recent.count++] = touch_of(access, CLASS_READ);
     else
         list_access(access);
 }
@@ -429,8 +429,8 @@ static void end_region(struct region *region)
         bitmap_done(&footprint->touched[kind]);
         series_list_done(&footprint->firsts[kind]);
     }
-    free(footprint->block.items);
-    free(footprint->block.offsets);
+    free(footprint->recent.items);
+    free(footprint->recent.offsets);
     free(footprint);
 }
 

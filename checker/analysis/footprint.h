@@ -9,8 +9,8 @@
 struct footprint {
     struct region *region; /* the card's own */
     bool may_be_unwritten;
-    bool has_load; /* which the bitmaps do not show if it was merged with a write */
-    struct touch_list block;
+    bool has_load;               /* which the bitmaps do not show if it was merged with a write */
+    struct touch_list recent;    /* of the running block */
     unsigned block_kinds, kinds; /* a bit for each class of access: in the list, in the bitmaps */
     struct bitmap touched[CLASSES];
     struct series_list firsts[CLASSES]; /* the accesses that added a cell to `touched` */

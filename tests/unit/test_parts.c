@@ -88,12 +88,12 @@ static char *write_ptx(unsigned seed)
     for (unsigned kernel = 0; kernel < 2; kernel++) {
         text_addf(&ptx, ".entry k%u%s", kernel, prologue);
         for (unsigned steps = 1 + random_below(&random, MOST_STEPS); steps > 0; steps--) {
-            text_addf(&ptx, ".loc 1 %u 1\n", 10 * kernel + steps + 1);
+            text_addf(&ptx, ".loc %u %u 1\n", 1 + (steps == 3), 10 * kernel + steps + 1);
             write_step(&ptx, &random, sizes);
         }
         text_add(&ptx, "ret; }\n");
     }
-    text_add(&ptx, ".file 1 \"a.cu\"\n");
+    text_add(&ptx, ".file 1 \"a.cu\"\n.file 2 \"b.cuh\"\n");
     return text_take(&ptx);
 }
 
@@ -115,6 +115,11 @@ static void describe_launch(struct text *text, const struct launch_record *launc
         text_addf(text, "%u", line->line);
         text_add_bytes(text, (const char *)&line->costs, sizeof line->costs);
         text_add_bytes(text, (const char *)&line->worst, sizeof line->worst);
+    }
+    for (size_t i = 0; i < launch->other_lines.count; i++) {
+        const struct other_line *line = &launch->other_lines.items[i];
+        text_addf(text, "%s %u", line->file, line->line);
+        text_add_bytes(text, (const char *)&line->costs, sizeof line->costs);
     }
 }
 
