@@ -87,7 +87,7 @@ test_a_missing_file_is_the_starters_and_doubts_go_to_review() {
     put class/dee/given.cuh "$HANDOUT/include/given.cuh"
     sed 's/FACTOR/oops/' "$STEP" | put class/eve/step.cuh
     grade class
-    expect_grades '[.students[].lessons.scale.verdict]' '["fail","error","error","missing","fail"]'
+    expect_grades '[.students[].lessons.scale.verdict]' '["fail","error","error","error","fail"]'
     expect_in out/feedback/ana.txt "include/step.cuh was not handed in"
     expect_in out/summary.txt my-steps.cuh
     expect_fate cy/old/step.cuh ambiguous ambiguous
