@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 METRICS = {
@@ -19,17 +20,23 @@ METRICS = {
 NCU = "ncu --csv --page raw --print-units base --clock-control none --cache-control all --metrics"
 
 
-def record(source):
+def record(source: str) -> Iterator[dict[str, object]]:
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/program"
-        subprocess.run(["nvcc", "-O3", "-arch=native", source, "-o", program], check=True)
+        subprocess.run(
+            ["nvcc", "-O3", "-arch=native", source, "-o", program], check=True
+        )
         command = [*NCU.split(), ",".join(METRICS.values()), program]
         printed = subprocess.check_output(command, text=True, timeout=120)
-    rows = list(csv.DictReader(line for line in printed.splitlines() if line.startswith('"')))
+    rows = list(
+        csv.DictReader(line for line in printed.splitlines() if line.startswith('"'))
+    )
     for row in rows[1:]:  # The first row has the units.
-        launch = {name: int(float(row[key].replace(",", ""))) for name, key in METRICS.items()}
-        launch["ms"] /= 1e6
-        yield {"kernel": row["Kernel Name"].split("(")[0].removeprefix("void "), **launch}
+        counts = {
+            name: int(float(row[key].replace(",", ""))) for name, key in METRICS.items()
+        }
+        kernel = row["Kernel Name"].split("(")[0].removeprefix("void ")
+        yield {"kernel": kernel, **counts, "ms": counts["ms"] / 1e6}
 
 
 for source in sys.argv[2:]:

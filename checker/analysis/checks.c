@@ -14,10 +14,11 @@ void checks_register(struct observers *observers)
 static void add_silent(struct observers *observers, unsigned slot, const struct observer *check)
 {
     static struct observer silent[CHECK_COUNT];
-    silent[slot] = (struct observer){.notes = {check->notes.sim, check->notes.region},
-                                     .on = {.sim_end = check->on.sim_end,
-                                            .region_begin = check->on.region_begin,
-                                            .region_end = check->on.region_end}};
+    silent[slot] =
+        (struct observer){.notes = {.sim = check->notes.sim, .region = check->notes.region},
+                          .on = {.sim_end = check->on.sim_end,
+                                 .region_begin = check->on.region_begin,
+                                 .region_end = check->on.region_end}};
     observers_add(observers, slot, slot == CHECK_COSTS ? check : &silent[slot]);
 }
 

@@ -156,7 +156,7 @@ static void begin_block(struct block *block)
     for (uint32_t i = 0; i < block->run->warps; i++) {
         struct warp_notes *warp = block->warps[i].notes[GUEST_SLOT];
         struct moment *ready = warp->ready ? warp->ready : xcalloc(registers, sizeof *ready);
-        *warp = (struct warp_notes){.user = {estimator->blocks, i},
+        *warp = (struct warp_notes){.user = {.block = estimator->blocks, .warp = i},
                                     .stage = workload->sample.stage,
                                     .ready = memset(ready, 0, registers * sizeof *ready)};
         warp_follow_steps(&block->warps[i], GUEST_SLOT);

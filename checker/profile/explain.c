@@ -54,13 +54,26 @@ static void rank_lines(const struct explanation *from, struct estimate *estimate
     free(costs);
 }
 
-static enum speedup change_for_memory(const struct explanation *from, enum bound bound)
+/* The costliest operation of that line, or of all lines when `line` is 0. */
+static size_t worst_op(const struct explanation *from, enum bound bound, uint32_t line)
+{
+    size_t worst = 0;
+    double most = 0;
+    for (size_t i = 0; i < from->program->op_count; i++) {
+        double cost = cost_of(from, bound, &from->totals->ops[i]);
+        if (cost > most && (!line || line_of(from->program, i) == line)) {
+            most = cost;
+            worst = i;
+        }
+    }
+    return worst;
+}
+
+static enum speedup change_for_memory(const struct explanation *from, enum bound bound,
+                                      uint32_t line)
 {
     const struct totals *totals = from->totals;
-    size_t worst = 0;
-    for (size_t i = 1; i < from->program->op_count; i++)
-        if (cost_of(from, bound, &totals->ops[i]) > cost_of(from, bound, &totals->ops[worst]))
-            worst = i;
+    size_t worst = worst_op(from, bound, line);
     const double *op = totals->ops[worst].measures;
     bool is_global = from->workload->ops[worst].buffer_bytes != 0;
     if (from->program->ops[worst].kind == OP_ATOMIC)
@@ -102,8 +115,9 @@ static enum speedup change_for(const struct explanation *from, const struct esti
         return CHANGE_MORE_BLOCKS;
     if (estimate->bound == BOUND_LATENCY)
         return estimate->occupancy <= 0.5 ? occupancy->remedy : CHANGE_MORE_IN_FLIGHT;
-    return estimate->bound == BOUND_INSTRUCTIONS ? change_for_instructions(from)
-                                                 : change_for_memory(from, estimate->bound);
+    return estimate->bound == BOUND_INSTRUCTIONS
+               ? change_for_instructions(from)
+               : change_for_memory(from, estimate->bound, estimate->lines[0].line);
 }
 
 void explain_estimate(const struct explanation *from, struct estimate *estimate)

@@ -79,6 +79,12 @@ test_a_lesson_is_profiled_at_the_size_of_its_timing() {
     expect_stdout "[wrong-output]"
 }
 
+test_the_advice_is_about_the_costliest_line() {
+    run "$CUTOR" profile tiled-matmul --backend sim --file "$ROOT/kernels/tiled-matmul/solution.cu"
+    expect_status 0
+    expect_stdout "keep values in registers"
+}
+
 test_the_debrief_of_a_challenge_ranks_by_time() {
     use_small_challenge
     run "$CUTOR" explain fast-sum
