@@ -6,10 +6,8 @@
 
 struct general_explanation {
     enum finding_kind kind;
-    char *text;
-    bool is_special;
-    /* it is for only some findings of its kind */ /* the cause and the steps, in the language
-                                                      of the messages */
+    char *text;      /* the cause and the steps, in the language of the messages */
+    bool is_special; /* it is for only some findings of its kind */
 };
 
 struct general_explanations {

@@ -77,10 +77,12 @@ static bool is_rival(const struct trial *trial)
     return trial->role == TRIAL_NAIVE || trial->role == TRIAL_BASELINE;
 }
 
-static bool has_only_kind(const struct finding_list *findings, enum finding_kind kind)
+/* A baseline may keep its scratch memory from call to call, so that the timing is fair to it. */
+static bool breaks_only_requirements(const struct finding_list *findings)
 {
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].kind != kind)
+        if (findings->items[i].kind != FINDING_REQUIREMENT &&
+            findings->items[i].kind != FINDING_LEAK)
             return false;
     return true;
 }
@@ -119,7 +121,7 @@ static const char *find_fault(const struct trial *trial)
         return passed ? "author.mistake-passes" : "author.other-kind";
     if (trial->role == TRIAL_RIGHT && (!passed || has_own_findings(trial)))
         return "author.answer-faulty";
-    if (is_rival(trial) && !has_only_kind(&report->findings, FINDING_REQUIREMENT))
+    if (is_rival(trial) && !breaks_only_requirements(&report->findings))
         return "author.rival-faulty";
     return trial->role == TRIAL_STARTER && passed ? "author.starter-passes" : NULL;
 }
