@@ -60,9 +60,18 @@ static inline bool race_is_between_claims(const struct race *race)
            (op->kind == OP_LOAD || race->earlier_op->kind == OP_LOAD);
 }
 
+/* See mark_relaxation in decode/intent.c. */
+static inline bool race_is_in_relaxation(const struct race *race)
+{
+    const struct op *op = race->access->op;
+    return race_is_within_launch(race) && op->flags & race->earlier_op->flags & OP_RELAXES &&
+           op->kind != race->earlier_op->kind;
+}
+
 static inline bool race_is_warning(const struct race *race)
 {
-    return race->ordering == ORDERED_BUT_FOR_READER_FENCE || race_is_between_claims(race);
+    return race->ordering == ORDERED_BUT_FOR_READER_FENCE || race_is_between_claims(race) ||
+           race_is_in_relaxation(race);
 }
 
 static inline enum ordering race_ordering(const struct race *race)

@@ -67,6 +67,8 @@ static const char *code_of(const struct race *race)
         return "sim.race.reader-fence";
     if (race_is_between_claims(race))
         return "sim.race.same-value";
+    if (race_is_in_relaxation(race))
+        return "sim.race.relaxation";
     if (swap_is_not_retried(race))
         return "sim.race.no-retry";
     if (op->flags & earlier->flags & OP_STRONG)

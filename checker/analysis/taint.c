@@ -1,13 +1,16 @@
 /* Unwritten values as they move through registers. Each register has a "taint": the lanes in which
  * it holds such a value, and the mark of the read that the value came from. Arithmetic passes the
  * taint on to its result, and so do a store and a shuffle. Any other operation uses the value: it
- * decides a branch, forms an address, or goes into an atomic or a vote, and that is the error.
+ * decides a branch, forms an address, or goes into an atomic or a vote, and that is the error. A
+ * branch that only chooses between values counts as arithmetic.
  * A warp pays for this only once it holds an unwritten value. */
 #include "checker/analysis/taint.h"
 
 #include "checker/base/alloc.h"
 
 #include <string.h>
+
+enum { LONGEST_CHOICE = 256 }; /* in operations */
 
 void taint_set(struct warp *warp, uint32_t offset, uint32_t lanes, struct taint taint)
 {
@@ -101,6 +104,73 @@ static bool is_shuffle(const struct op *op)
            op->variant <= COLLECTIVE_SHUFFLE_INDEX;
 }
 
+/*     v = v > 0 ? v : 0;
+ *
+ * Unoptimised code branches here, but the two ways only compute, so this is arithmetic too. Gives
+ * the operation where they join, and sets `is_reached` for those on the way. NULL when a way does
+ * more than load and compute, or goes back. */
+static const struct op *join_of_choice(const struct program *program, const struct op *branch,
+                                       bool is_reached[LONGEST_CHOICE])
+{
+    size_t first = (size_t)(branch - program->ops);
+    size_t last = 0;
+    memset(is_reached, 0, LONGEST_CHOICE);
+    is_reached[0] = true;
+    for (size_t at = 0; at == 0 || at < last; at++) {
+        const struct op *op = branch + at;
+        bool jumps = op->kind == OP_JUMP || op->kind == OP_BRANCH;
+        size_t next = jumps ? op->target - first : at + 1;
+        size_t other = op->kind == OP_BRANCH ? op->otherwise - first : next;
+        if (!is_reached[at])
+            continue;
+        if (!(jumps || op->kind == OP_COMPUTE || op->kind == OP_MARK || op->kind == OP_PROBE ||
+              op->kind == OP_LOAD || op->kind == OP_LEAVE) ||
+            next <= at || other <= at || next >= LONGEST_CHOICE || other >= LONGEST_CHOICE)
+            return NULL;
+        is_reached[next] = is_reached[other] = true;
+        last = next > last ? next : last;
+        last = other > last ? other : last;
+    }
+    return branch + last;
+}
+
+/* False when the branch is more than a choice, and so uses the value. */
+static bool begin_choice(struct warp *warp, const struct op *branch, struct taint taint)
+{
+    struct choices *choices = &taints_of(warp)->choices;
+    bool is_reached[LONGEST_CHOICE];
+    const struct op *join = join_of_choice(warp->run->program, branch, is_reached);
+    if (!join)
+        return false;
+    if (!(taint.origin & ORIGIN_COMPUTED))
+        origin_computed(warp->run, taint.origin, branch);
+    EACH_LANE (lane, taint.lanes & ~choices->lanes) {
+        choices->branch[lane] = branch;
+        choices->join[lane] = join;
+    }
+    choices->lanes |= taint.lanes;
+    choices->origin = taint.origin | ORIGIN_COMPUTED;
+    return true;
+}
+
+/* Whatever either way could have assigned is undefined, whichever of them the lane took. */
+void taint_end_choices(struct warp *warp, const struct op *join)
+{
+    struct choices *choices = &taints_of(warp)->choices;
+    bool is_reached[LONGEST_CHOICE];
+    EACH_LANE (lane, choices->lanes & warp->lanes) {
+        const struct op *branch = choices->branch[lane];
+        if (choices->join[lane] != join)
+            continue;
+        choices->lanes &= ~(1U << lane);
+        join_of_choice(warp->run->program, branch, is_reached);
+        for (const struct op *op = branch; op < join; op++)
+            for (unsigned i = 0; is_reached[op - branch] && i < op->result_count; i++)
+                taint_set(warp, op->results[i], 1U << lane,
+                          (struct taint){ALL_LANES, choices->origin});
+    }
+}
+
 static void use_sources(struct warp *warp, const struct op *op, uint32_t lanes)
 {
     bool is_in_maths = run_site(warp->run, op)->maths_call;
@@ -111,7 +181,7 @@ static void use_sources(struct warp *warp, const struct op *op, uint32_t lanes)
             continue; /* it travels on */
         if (is_in_maths && (op->kind == OP_BRANCH || op->kind == OP_LOAD || op->kind == OP_STORE))
             mislead(warp, op, taint);
-        else
+        else if (!(op->kind == OP_BRANCH && taint.lanes && begin_choice(warp, op, taint)))
             origin_use(warp->run, taint.origin, taint.lanes, op);
     }
 }

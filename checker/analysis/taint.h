@@ -15,6 +15,10 @@ struct warp_taints {
     struct misled {       /* lanes whose way through a maths function an undefined value chose */
         uint32_t maths_call, lanes, origin;
     } misled;
+    struct choices { /* lanes that are inside a branch which an undefined value decided */
+        uint32_t lanes, origin;
+        const struct op *branch[32], *join[32];
+    } choices;
     struct local_word *local; /* see unwritten_local.c */
     uint32_t local_count;
 };
@@ -37,6 +41,7 @@ void taint_set(struct warp *warp, uint32_t offset, uint32_t lanes, struct taint 
 
 /* Events of the observer in undefined.c. */
 void taint_step(struct warp *warp, const struct op *op);
+void taint_end_choices(struct warp *warp, const struct op *join);
 void taint_matrix(struct warp *warp, const struct op *op); /* taint_matrix.c */
 void taint_variable(struct warp *warp, const struct op *op);
 void taint_shuffle(const struct collective *collective);

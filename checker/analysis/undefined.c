@@ -178,6 +178,8 @@ static void excuse_early_read(struct warp *writer, const struct op *store, uint3
 
 static void follow_step(struct warp *warp, const struct op *op)
 {
+    if (taints_of(warp)->choices.lanes)
+        taint_end_choices(warp, op);
     if (op->kind == OP_MATRIX)
         taint_matrix(warp, op);
     else
@@ -197,6 +199,7 @@ static void start_block(struct block *block)
     }
     for (struct warp *warp = block->warps; warp < block->warps + block->run->warps; warp++) {
         taints_of(warp)->holds_undefined = false;
+        taints_of(warp)->choices.lanes = 0;
         unwritten_local_begin_thread(warp);
     }
 }

@@ -401,6 +401,27 @@ static void mark_polls(struct intent *intent, const struct op *poll)
     }
 }
 
+/*     if (dist[u] + w < dist[v]) atomicMin(&dist[v], dist[u] + w);
+ *
+ * Searches for shortest paths read an element while other threads lower it. An old value only gives
+ * a weaker bound, which a later launch improves. So a race between these gets only a warning. */
+static void mark_relaxation(struct intent *intent, const struct op *load, const struct flow *flow)
+{
+    for (unsigned i = 0; i < flow->link_count && !flow->escapes; i++) {
+        struct op *atomic = flow->links[i].atomic;
+        if (flow->links[i].kind != LINK_OPERAND || atomic->variant != ATOMIC_UPDATE ||
+            (load->flags | atomic->flags) & OP_FIXED_ADDRESS)
+            continue;
+        atomic->flags |= OP_RELAXES;
+        for (uint64_t at = table_get(&intent->accesses, address_key(intent, load)); at;
+             at = intent->nodes[at - 1].next) {
+            const struct node *read = &intent->nodes[at - 1];
+            if (read->op->kind == OP_LOAD && !follow(intent, read, true).escapes)
+                read->op->flags |= OP_RELAXES;
+        }
+    }
+}
+
 static bool counts_one(const struct graph *graph, const struct op *op)
 {
     return op->flags & OP_ADDS_WORD && !graph->values[op->results[0]].uses &&
@@ -437,6 +458,7 @@ static void mark_read(struct intent *intent, const struct node *read)
         *APPEND(intent->tested, intent->tested_count) =
             (struct tested_load){op, flow.test, flow.branch_block, flow.escapes};
     mark_swaps_without_retry(intent, &flow);
+    mark_relaxation(intent, op, &flow);
     if (flow.to_branch && !flow.escapes && intent->atomic_count)
         link_test(intent, read, &flow);
     if (flow.escapes ? has_link(&flow, LINK_COMPARED) || has_link(&flow, LINK_NOT_RETRIED)

@@ -164,6 +164,7 @@ enum op_flag {
     OP_READS_NUMBER = 1 << 27,  /* a load whose bytes are all used, as one number */
     OP_ASYNCHRONOUS = 1 << 28,  /* the store of a `cp.async` */
     OP_CLAIMS = 1 << 29,        /* the test or the store of `if (!seen[v]) seen[v] = 1` */
+    OP_RELAXES = 1 << 25,       /* the read or the atomic of `atomicMin(&d[v], d[u] + w)` */
     OP_GLOBAL_ONLY = 1 << 24,   /* an access such as __ldg, which cannot reach other spaces */
 };
 

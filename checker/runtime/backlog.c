@@ -174,6 +174,31 @@ static void wait_for(struct backlog *backlog, struct context *context, const str
             advance(backlog, context, false);
 }
 
+/* A card would queue these and return. Here they need the host's thread, which has to wait. */
+static bool waits_only_here(struct backlog *backlog, struct call *call)
+{
+    enum wire_operation operation = call->request->operation;
+    return operation == WIRE_HOST_FUNCTION ||
+           (operation == WIRE_FILL && call->request->flags & WIRE_ASYNC) ||
+           (operation == WIRE_COPY && !copy_waits_on_card(backlog->copier, call));
+}
+
+static void give_up(struct backlog *backlog, struct call *call, const char *code)
+{
+    call_report(call, FINDING_UNSUPPORTED, code, 0);
+    call->context->stopped = true;
+    backlog_drop(backlog, call->context);
+}
+
+/* False when the work that comes before `reach` stands still. */
+static bool try_to_pass(struct backlog *backlog, struct context *context, const struct reach *reach)
+{
+    while (is_held_up(backlog, reach, backlog->count))
+        if (!backlog_advance(backlog, context))
+            return !backlog->count;
+    return true;
+}
+
 /* A plain access by the host is not how it learns of a kernel's progress, and there are many. */
 static bool may_see_progress(const struct wire_request *request)
 {
@@ -198,23 +223,30 @@ static bool make_way(struct backlog *backlog, struct call *call)
         add(backlog, call);
         return false;
     }
-    if (!(call->request->flags & WIRE_PATIENT)) {
-        wait_for(backlog, call->context, &reach);
+    if (try_to_pass(backlog, call->context, &reach))
         return true;
-    }
-    while (is_held_up(backlog, &reach, backlog->count) && !call->reply->again)
-        call->reply->again = !backlog_advance(backlog, call->context);
+    if (call->request->flags & WIRE_PATIENT)
+        call->reply->again = true;
+    else if (waits_only_here(backlog, call))
+        give_up(backlog, call, "runtime.behind-waiting-kernel");
+    else
+        wait_for(backlog, call->context, &reach);
     return !call->reply->again;
 }
 
 void backlog_answer(struct backlog *backlog, struct call *call)
 {
     call->has_paused = false;
-    if (backlog->count && (!make_way(backlog, call) || call->context->stopped))
-        return;
-    backlog->answer(backlog->self, call);
-    if (call->has_paused)
-        add(backlog, call);
+    if (!backlog->count || (make_way(backlog, call) && !call->context->stopped)) {
+        backlog->answer(backlog->self, call);
+        if (call->has_paused)
+            add(backlog, call);
+    }
+    /* Kernels see a mirror of registered memory, which is brought up to date only around the call
+     * that launches them. So none may outlast that call. */
+    if (backlog->mappings->registered_count &&
+        !try_to_pass(backlog, call->context, &(struct reach){.is_whole_device = true}))
+        give_up(backlog, call, "runtime.waits-while-registered");
 }
 
 void backlog_finish(struct backlog *backlog, struct context *context)

@@ -9,6 +9,7 @@ struct backlog {
     struct copier *copier;
     void (*answer)(void *self, struct call *call); /* does what a call asks */
     void *self;
+    const struct mappings *mappings;
     struct backlog_entry *entries; /* oldest first */
     size_t count;
     uint64_t futile_queries;

@@ -8,6 +8,7 @@
 #include "checker/runtime/blas_memory.h"
 
 #include <ctype.h>
+#include <string.h>
 
 enum { CALL_NANOSECONDS = 4000, MULTIPLICATIONS_PER_NANOSECOND = 256 };
 
@@ -200,6 +201,15 @@ static bool is_well_formed(const struct wire_blas *given)
            given->c.type < WIRE_NUMBER_COUNT && (given->routine < WIRE_DOT || given->n == 1);
 }
 
+/* The "Ex" calls take alpha as a `void *`. A float 1 that is read as a half is 0, and so is a
+ * double 1 that is read as a float. */
+static void check_scalars(struct call *call, const struct wire_blas *given)
+{
+    if (given->routine == WIRE_MULTIPLY && strstr(call->name, "Ex") && !given->alpha.address &&
+        !given->alpha.bits && !given->beta.bits)
+        call_warn(call, FINDING_API_ERROR, "runtime.blas.zero-scalars");
+}
+
 void blas_answer(struct blas *blas, struct call *call)
 {
     const struct wire_blas *given = &call->request->blas;
@@ -219,6 +229,7 @@ void blas_answer(struct blas *blas, struct call *call)
         call_is_captured(call))
         return;
     job.work.queued.is_library_call = true;
+    check_scalars(call, given);
     if (given->routine >= WIRE_DOT)
         reduce(&job);
     else if (given->routine == WIRE_SWAP)

@@ -224,6 +224,31 @@ static void forget_fill(struct copier *copier, uint64_t address)
             copier->fills[i].address = 0;
 }
 
+/* See standin/downloads.c. */
+static void tell_room(struct copier *copier, struct call *call)
+{
+    const struct wire_room *room = &call->request->copy.to_room;
+    if (call->request->copy.height != 1 || call->site.in_library ||
+        (room->storage != WIRE_ON_HEAP && room->storage != WIRE_ON_STACK))
+        return;
+    struct host_variable variable = host_variables_find(copier->variables, room);
+    call->reply->value[1] = call->site.line;
+    if (!variable.offset && (variable.name || room->storage == WIRE_ON_HEAP))
+        call->reply->value[2] = variable.size;
+}
+
+void copy_report_short(struct call *call)
+{
+    const struct wire_download *download = &call->request->uncopied;
+    struct call copier = {.context = call->context, .site.line = (unsigned)download->line};
+    struct facts *facts =
+        call_report(&copier, FINDING_UNINITIALIZED, "runtime.copy.too-short", call->site.line);
+    facts_add_size(facts, FACT_SIZE, download->size);
+    facts_add_size(facts, FACT_ROOM, download->room);
+    facts_add_number(facts, FACT_AT, call->site.line);
+    facts_free(copier.discarded_facts);
+}
+
 static void route_copy(struct copier *copier, struct call *call, struct sim_call queued,
                        const struct end *to, const struct end *from)
 {
@@ -255,6 +280,8 @@ static void route_copy(struct copier *copier, struct call *call, struct sim_call
                               .host_address = to->address,
                               .host_pitch = to->pitch};
         call->reply->value[0] = simulated == to ? WIRE_UPLOAD : WIRE_DOWNLOAD;
+        if (simulated == from)
+            tell_room(copier, call);
     } else {
         call->reply->value[0] = WIRE_WITHIN_HOST;
     }
@@ -268,6 +295,13 @@ bool copy_is_only_queued(struct copier *copier, struct call *call)
         return to.region.kind == WIRE_DEVICE || (is_simulated(&to) && request->flags & WIRE_ASYNC);
     struct end from = end_at(copier, call, request->copy.from, 0);
     return is_simulated(&to) && is_simulated(&from) && !copy_waits(call, &to, &from);
+}
+
+bool copy_waits_on_card(struct copier *copier, struct call *call)
+{
+    struct end to = end_at(copier, call, call->request->copy.to, 0);
+    struct end from = end_at(copier, call, call->request->copy.from, 0);
+    return copy_waits(call, &to, &from);
 }
 
 void copy_start(struct copier *copier, struct call *call)
@@ -298,7 +332,7 @@ static bool is_new_word(const unsigned char *bytes)
     return word == WIRE_NEW_WORD;
 }
 
-/* Finds the next run of words that the host never wrote after malloc. Among very much data one word
+/* Finds the next run of words that the host never wrote. Among very much data one word
  * may be the same by chance, so in a large copy it takes two in a row. */
 static bool find_new_words(const unsigned char *bytes, uint64_t size, bool is_large,
                            uint64_t *start, uint64_t *end)
@@ -322,8 +356,11 @@ static void upload(struct context *context, struct sim_call queued, uint64_t add
     if (shared->marks_in_use)
         unwritten_copy_from_host(context->sim, address, size, shared->window_marks + place);
     for (uint64_t start, end = 0; find_new_words(shared->window + place, size,
-                                                 queued.copy_bytes > SMALL_COPY, &start, &end);)
+                                                 queued.copy_bytes > SMALL_COPY, &start, &end);) {
+        /* The word begins with a 0, which may be the end of a string that a library wrote. */
+        start += start && shared->window[place + start - 1];
         unwritten_copy_never_written(context->sim, address + start, end - start, queued.line);
+    }
 }
 
 static void download(struct context *context, struct sim_call queued, uint64_t address,

@@ -32,8 +32,11 @@ struct copier {
 
 /* Whether a copy or a fill needs nothing of the host once it is queued. */
 bool copy_is_only_queued(struct copier *copier, struct call *call);
+bool copy_waits_on_card(struct copier *copier, struct call *call);
 void copy_start(struct copier *copier, struct call *call);
 void copy_transfer(struct copier *copier, struct call *call);
+/* Host code read what a copy to the host left out. */
+void copy_report_short(struct call *call);
 void copy_fill(struct copier *copier, struct call *call);
 /* Comes after each launch. */
 void copy_judge_fills(struct copier *copier, struct call *call);

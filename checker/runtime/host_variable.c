@@ -110,15 +110,20 @@ static void read_locals(Dwarf *dwarf, struct frame *frame)
     free(scopes);
 }
 
+static Dwarf *open_dwarf(struct host_variables *variables)
+{
+    if (!variables->opened)
+        variables->dwarf = dwarf_begin(variables->descriptor, DWARF_C_READ);
+    variables->opened = true;
+    return variables->dwarf;
+}
+
 static const struct frame *frame_at(struct host_variables *variables, uint32_t code)
 {
     for (size_t i = 0; i < variables->frame_count; i++)
         if (variables->frames[i].code == code)
             return &variables->frames[i];
-    if (!variables->opened)
-        variables->dwarf = dwarf_begin(variables->descriptor, DWARF_C_READ);
-    variables->opened = true;
-    if (!variables->dwarf || variables->frame_count == MOST_FRAMES)
+    if (!open_dwarf(variables) || variables->frame_count == MOST_FRAMES)
         return NULL;
     struct frame *frame = APPEND(variables->frames, variables->frame_count);
     frame->code = code;
@@ -147,6 +152,62 @@ struct host_variable host_variables_find(struct host_variables *variables,
         return (struct host_variable){extent->name, extent->size, place - extent->start};
     }
     return (struct host_variable){.size = is_static ? UINT64_MAX : room->bytes};
+}
+
+/* Numbers and arrays only. The place of an object may be its caller's, if it is returned. */
+static bool is_plain_local(Dwarf_Die *entry, Dwarf_Word *size)
+{
+    Dwarf_Die type;
+    Dwarf_Attribute attribute;
+    return dwarf_tag(entry) == DW_TAG_variable && !dwarf_hasattr(entry, DW_AT_artificial) &&
+           dwarf_formref_die(dwarf_attr(entry, DW_AT_type, &attribute), &type) &&
+           dwarf_peel_type(&type, &type) == 0 &&
+           (dwarf_tag(&type) == DW_TAG_base_type || dwarf_tag(&type) == DW_TAG_array_type) &&
+           dwarf_aggregate_size(&type, size) == 0;
+}
+
+static void list_scope(Dwarf_Die *scope, uint64_t base, struct wire_local function,
+                       struct wire_shared *shared, uint32_t *count)
+{
+    enum { DEEPEST_SCOPE = 32 };
+    Dwarf_Die path[DEEPEST_SCOPE];
+    Dwarf_Word size;
+    for (size_t depth = dwarf_child(scope, path) == 0; depth && *count < WIRE_LOCALS;) {
+        Dwarf_Die *entry = &path[depth - 1];
+        const Dwarf_Op *place = only_operation(entry, DW_AT_location);
+        uint64_t below = place ? -(base + place->number) : 0;
+        if (place && place->atom == DW_OP_fbreg && is_plain_local(entry, &size) && size <= below &&
+            below <= UINT32_MAX)
+            shared->locals[(*count)++] =
+                (struct wire_local){function.start, function.end, (uint32_t)below, (uint32_t)size};
+        if (dwarf_tag(entry) == DW_TAG_lexical_block && depth < DEEPEST_SCOPE &&
+            dwarf_child(entry, &path[depth]) == 0)
+            depth++;
+        else
+            while (depth && dwarf_siblingof(&path[depth - 1], &path[depth - 1]) != 0)
+                depth--;
+    }
+}
+
+/* A function in a class or a namespace is declared apart from its code, or not at the top. Leaving
+ * those out skips the many functions of C++ libraries. */
+void host_variables_list_locals(struct host_variables *variables, struct wire_shared *shared)
+{
+    Dwarf *dwarf = open_dwarf(variables);
+    Dwarf_Die unit, entry;
+    Dwarf_Addr start, end;
+    uint64_t base;
+    uint32_t count = 0;
+    for (Dwarf_CU *at = NULL;
+         dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+        for (int done = dwarf_child(&unit, &entry); !done; done = dwarf_siblingof(&entry, &entry))
+            if (dwarf_tag(&entry) == DW_TAG_subprogram && dwarf_hasattr(&entry, DW_AT_name) &&
+                dwarf_lowpc(&entry, &start) == 0 && dwarf_highpc(&entry, &end) == 0 && start &&
+                end <= UINT32_MAX && find_base(&entry, &base))
+                list_scope(&entry, base,
+                           (struct wire_local){.start = (uint32_t)start, .end = (uint32_t)end},
+                           shared, &count);
+    shared->local_count = count;
 }
 
 void host_variables_free(struct host_variables *variables)

@@ -16,6 +16,8 @@ struct host_variables *host_variables_new(int executable);
 /* Any values are safe. The name lives as long as `variables`. */
 struct host_variable host_variables_find(struct host_variables *variables,
                                          const struct wire_room *room);
+/* Tells the stand-in which local variables to fill when their function begins. */
+void host_variables_list_locals(struct host_variables *variables, struct wire_shared *shared);
 void host_variables_free(struct host_variables *variables);
 
 #endif

@@ -182,8 +182,7 @@ void launch_start(struct launcher *launcher, struct call *call)
                                 .cooperative = request->flags & WIRE_COOPERATIVE};
     launch.settings = launcher->settings;
     launch.settings.is_sized_by_card = call->context->shared->is_sized_by_card != 0;
-    /* Registered memory is copied back when this call returns, so the kernel must end first. */
-    launch.settings.may_pause = !launcher->kernels->mappings->registered_count;
+    launch.settings.may_pause = true;
     memcpy(launch.grid, request->launch.grid, sizeof launch.grid);
     memcpy(launch.block, request->launch.block, sizeof launch.block);
     if (!launch.kernel ||

@@ -76,6 +76,13 @@ static void answer_unsupported(struct call *call)
     call->context->stopped = true;
 }
 
+static void answer_overrun(struct call *call)
+{
+    facts_add_size(call_report(call, FINDING_OUT_OF_BOUNDS, "runtime.host-overrun", 0), FACT_SIZE,
+                   call->request->memory.size);
+    call->context->stopped = true;
+}
+
 static void answer_reset(struct server *server)
 {
     struct call *call = &server->call;
@@ -217,6 +224,12 @@ static void dispatch(void *self, struct call *call)
     case WIRE_USE_UNWRITTEN:
         unwritten_copy_use(server->context.sim, call->request->unwritten.mark, call->site.line);
         break;
+    case WIRE_USE_UNCOPIED:
+        copy_report_short(call);
+        break;
+    case WIRE_HOST_OVERRUN:
+        answer_overrun(call);
+        break;
     case WIRE_UNSUPPORTED:
         answer_unsupported(call);
         break;
@@ -234,7 +247,7 @@ static bool works_after_fault(enum wire_operation operation)
 {
     return operation == WIRE_NOTICES || operation == WIRE_RESET || operation == WIRE_TOUCH ||
            operation == WIRE_USE_UNWRITTEN || operation == WIRE_UNSUPPORTED ||
-           operation == WIRE_EXIT_REPORT;
+           operation == WIRE_HOST_OVERRUN || operation == WIRE_EXIT_REPORT;
 }
 
 /* A call's name reaches messages, so only what a function's name is made of gets through. */
@@ -379,10 +392,12 @@ struct server *server_new(const struct server_setup *setup, struct finding_list 
         .launcher = {.kernels = &server->kernels, .streams = &server->streams},
         .textures = {.memory = &server->memory},
         .blas = {.memory = &server->memory},
-        .backlog = {&server->streams, &server->copier, dispatch, .self = server},
+        .backlog = {&server->streams, &server->copier, dispatch, server,
+                    .mappings = &server->mappings},
         .exit = {.memory = &server->memory},
     };
     server->copier.variables = host_variables_new(setup->program_descriptor);
+    host_variables_list_locals(server->copier.variables, shared);
     kernels_init(&server->kernels, &server->mappings, setup);
     return server;
 }

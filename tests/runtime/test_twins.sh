@@ -59,6 +59,17 @@ test_messages_say_where_the_pointer_or_the_value_came_from() {
     says too-many-blocks "Only 32 of the 33 blocks fit" queues
 }
 
+test_a_wait_that_only_the_simulator_makes_is_not_the_programs_fault() {
+    local name
+    for name in behind-function behind-upload behind-register; do
+        run "$CUTOR" run "$TWINS/flags.cu" --report report.json -- "$name"
+        expect_status 2
+        expect_json '[.findings[].kind]' '["unsupported"]' report.json
+        run "$CUTOR" run "$TWINS/flags.cu" -- "$name" corrected
+        expect_status 0
+    done
+}
+
 test_the_tutor_explains_the_cause() {
     run "$CUTOR" explain "$TWINS/causes.cu" -- this
     expect_stdout "also the hidden ones in objects and lambdas"

@@ -31,6 +31,7 @@ __attribute__((noinline)) static void load(const void *address, size_t size, con
 
 __attribute__((noinline)) static void store(const void *address, size_t size, const void *caller)
 {
+    standin_check_overrun(address);
     standin_touch_placeholder(address, size, true);
     marks_clear(address, size);
     latest_store.address = address;
@@ -43,7 +44,9 @@ __attribute__((noinline)) static void store(const void *address, size_t size, co
 __attribute__((noinline)) static void forget_frame(void *const *below)
 {
     uintptr_t size = (uintptr_t)*below - (uintptr_t)below;
-    for (uintptr_t at = 0; size < LARGEST_FRAME && at < size + MARKS_LINE_BYTES;
+    if (size < LARGEST_FRAME)
+        standin_forget_downloads(below, size);
+    for (uintptr_t at = 0; marks_in_use && size < LARGEST_FRAME && at < size + MARKS_LINE_BYTES;
          at += MARKS_LINE_BYTES) {
         if (*marks_may_be_near((uintptr_t)below + at)) {
             marks_clear(below, size);
@@ -59,6 +62,12 @@ static inline bool looks_new(const void *address, size_t size)
         return *(const any_word *)address == WIRE_NEW_WORD;
     return !standin_guarding &&
            *(const uint8_t *)address == (uint8_t)(WIRE_NEW_WORD >> (uintptr_t)address % 4 * 8);
+}
+
+static inline bool begins_new_word(const void *address)
+{
+    return (uintptr_t)address % sizeof(uint32_t) == 0 && !standin_guarding &&
+           looks_new(address, sizeof(uint32_t));
 }
 
 /* A larger access is a struct's, which may bring marks to a place that has none yet. */
@@ -81,9 +90,17 @@ static inline bool may_matter(const void *address, size_t size)
     void name(const void *address)                                                                 \
     {                                                                                              \
         if (looks_new(address, size))                                                              \
-            standin_clear_new(address);                                                            \
+            standin_clear_new(address, size);                                                      \
         if (may_matter(address, size))                                                             \
             load(address, size, __builtin_return_address(0));                                      \
+    }
+#define STORE(name, size)                                                                          \
+    void name(void *address)                                                                       \
+    {                                                                                              \
+        if ((size) == 1 && begins_new_word(address))                                               \
+            standin_break_new(address);                                                            \
+        if (may_matter(address, size))                                                             \
+            store(address, size, __builtin_return_address(0));                                     \
     }
 #define VOLATILE(name, action, size)                                                               \
     void name(const void *address)                                                                 \
@@ -98,11 +115,11 @@ static inline bool may_matter(const void *address, size_t size)
          action(address, size, __builtin_return_address(0)))
 #define ACCESSES(size)                                                                             \
     LOAD(__tsan_read##size, size)                                                                  \
-    ACCESS(__tsan_write##size, store, size)                                                        \
+    STORE(__tsan_write##size, size)                                                                \
     VOLATILE(__tsan_volatile_read##size, load, size)                                               \
     VOLATILE(__tsan_volatile_write##size, store, size)                                             \
     LOAD(__asan_load##size##_noabort, size)                                                        \
-    ACCESS(__asan_store##size##_noabort, store, size)
+    STORE(__asan_store##size##_noabort, size)
 
 ACCESSES(1)
 ACCESSES(2)
@@ -114,12 +131,24 @@ RANGE(__tsan_read_range, load)
 RANGE(__tsan_write_range, store)
 RANGE(__asan_loadN_noabort, load)
 RANGE(__asan_storeN_noabort, store)
-CALL(__tsan_func_exit, (void), marks_in_use, forget_frame(__builtin_frame_address(0)))
+CALL(__tsan_func_exit, (void), marks_in_use || standin_has_downloads,
+     forget_frame(__builtin_frame_address(0)))
+
+void __tsan_func_entry(void)
+{
+    standin_begin_frame(__builtin_return_address(0));
+}
+
+void __cyg_profile_func_enter(void *function, void *caller)
+{
+    (void)function, (void)caller;
+    standin_begin_frame(__builtin_return_address(0));
+}
 
 void __cyg_profile_func_exit(void *function, void *caller)
 {
     (void)function, (void)caller;
-    if (marks_in_use)
+    if (marks_in_use || standin_has_downloads)
         forget_frame(__builtin_frame_address(0));
 }
 
@@ -130,10 +159,4 @@ void __cyg_profile_func_exit(void *function, void *caller)
     }
 
 IGNORED(__tsan_init)
-IGNORED(__tsan_func_entry)
 IGNORED(__asan_handle_no_return)
-
-void __cyg_profile_func_enter(void *function, void *caller)
-{
-    (void)function, (void)caller;
-}

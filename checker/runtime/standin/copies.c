@@ -108,6 +108,9 @@ cudaError_t standin_send_copy(const struct wire_request *request)
     standin_copy_call = request->call;
     if (route == WIRE_UPLOAD || route == WIRE_DOWNLOAD)
         error = transfer(&area, route == WIRE_UPLOAD);
+    if (route == WIRE_DOWNLOAD)
+        standin_note_download(area.to,
+                              (struct wire_download){reply.value[1], area.width, reply.value[2]});
     for (size_t row = 0; route == WIRE_WITHIN_HOST && row < area.height; row++)
         marks_move(area.to + row * area.to_pitch, area.from + row * area.from_pitch, area.width);
     standin_copy_call = NULL;

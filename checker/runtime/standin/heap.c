@@ -86,16 +86,30 @@ static void *fill_new(uint64_t *block, size_t size)
 }
 
 /* One word could be data that happens to be the same, so it takes a pair. */
-void standin_clear_new(const void *address)
+void standin_clear_new(const void *address, size_t size)
 {
     uint64_t *pair = (uint64_t *)((uintptr_t)address & ~(sizeof *pair - 1));
-    if (*pair == NEW_PAIR)
-        *pair = 0;
+    if (*pair != NEW_PAIR)
+        return;
+    *pair = 0;
+    if (size <= sizeof *pair)
+        standin_use_new(address);
+}
+
+/* The word's first byte is 0, so storing `false` or the end of a string there would leave it new.
+ * Another thread may be storing to the other bytes. */
+void standin_break_new(void *address)
+{
+    uint32_t word = WIRE_NEW_WORD;
+    atomic_compare_exchange_strong((_Atomic uint32_t *)address, &word, 0);
 }
 
 __attribute__((weak)) void *malloc(size_t size)
 {
-    return remember(fill_new(__libc_malloc(size), size), size);
+    void *block = remember(fill_new(__libc_malloc(size), size), size);
+    if (standin_in_program((uintptr_t)__builtin_return_address(0)))
+        standin_watch_block(block, size);
+    return block;
 }
 
 __attribute__((weak)) void *calloc(size_t count, size_t size)
@@ -119,6 +133,8 @@ __attribute__((weak)) void *realloc(void *block, size_t size)
     if (size && marks_skip_written(block, old_size) < old_size)
         return move_with_marks(block, old_size, size);
     forget(block);
+    standin_unwatch_block(block);
+    standin_forget_downloads(block, malloc_usable_size(block));
     return remember(__libc_realloc(block, size), size);
 }
 
@@ -126,8 +142,10 @@ __attribute__((weak)) void free(void *block)
 {
     forget(block);
     standin_freeing = block;
-    size_t size = marks_in_use ? malloc_usable_size(block) : 0;
+    size_t size = malloc_usable_size(block);
+    standin_unwatch_block(block);
+    standin_forget_downloads(block, size);
     __libc_free(block);
-    marks_clear(block, size);
+    marks_clear(block, marks_in_use ? size : 0);
     standin_freeing = NULL;
 }

@@ -68,8 +68,32 @@ extern _Thread_local const void *volatile standin_freeing;
 
 /* False unless the pointer is known to be in a live block from malloc. */
 bool standin_find_block(const void *pointer, size_t *offset, size_t *size);
-/* Host code is about to load from what may be new memory. */
-void standin_clear_new(const void *address);
+/* Host code is about to load `size` bytes from what may be new memory. */
+void standin_clear_new(const void *address, size_t size);
+/* Host code is about to store the first byte of what may be a new word. */
+void standin_break_new(void *address);
+
+/* overruns.c */
+
+void standin_watch_block(void *block, size_t size);
+void standin_unwatch_block(void *block);
+/* Host code is about to store here. */
+void standin_check_overrun(const void *address);
+
+/* frames.c */
+
+/* `code` is the return address of the first call in a function of the program's. */
+void standin_begin_frame(const void *code);
+
+/* downloads.c */
+
+extern bool standin_has_downloads;
+
+void standin_note_download(const void *target, struct wire_download download);
+/* These bytes are about to belong to something else. */
+void standin_forget_downloads(const void *address, size_t size);
+/* Host code loads a number that nothing has written. */
+void standin_use_new(const void *address);
 
 /* captured.c */
 

@@ -23,8 +23,9 @@ enum {
  * of each pinned or managed allocation are followed by their marks. */
 enum { WIRE_POISON = 0xCD, WIRE_MARK_COMPUTED = 0x8000 };
 
-/* New memory from malloc holds this word; see heap.c. As a float it is almost 0, and as text it is
- * empty. As an int it is far from any count or index. */
+/* New memory from malloc holds this word, and so do new local variables; see heap.c and frames.c.
+ * As a float it is almost 0, and as text it is empty. As an int it is far from any count or index.
+ */
 #define WIRE_NEW_WORD 0x804DCD00U
 
 /* Of new pinned or managed memory; see new_memory.c. */
@@ -50,7 +51,7 @@ enum wire_operation {
     WIRE_MEMORY_INFO,     /* nothing; the free bytes */
     WIRE_SYMBOL,          /* memory, with the name in the window; address and size */
     WIRE_PLACEHOLDER,     /* placeholder, with the name in the window */
-    WIRE_COPY,            /* copy; a wire_route */
+    WIRE_COPY,            /* copy; a wire_route, then the line and the room of a download */
     WIRE_TRANSFER,        /* memory: the next `size` bytes of that copy, in the window */
     WIRE_FILL,            /* copy, with the value in `from` */
     WIRE_KERNEL,          /* a name in the window; index and count of wire_parameters, put there */
@@ -86,6 +87,8 @@ enum wire_operation {
     WIRE_CAPTURE_END,     /* order; the capture that ended, if one did */
     WIRE_CAPTURE_INFO,    /* order; a cudaStreamCaptureStatus, and the capture */
     WIRE_GRAPH_LAUNCH,    /* order: only asks whether the stream can take a graph */
+    WIRE_USE_UNCOPIED,    /* uncopied */
+    WIRE_HOST_OVERRUN,    /* memory: the size of the block from malloc */
     WIRE_OPERATION_COUNT,
 };
 
@@ -181,6 +184,9 @@ struct wire_request {
         struct {
             uint16_t mark;
         } unwritten;
+        struct wire_download {
+            uint64_t line, size, room; /* it filled `size` of the `room` bytes at its target */
+        } uncopied;
         struct {
             uint64_t which, value;
         } limit;
@@ -225,6 +231,14 @@ struct wire_card {
     int32_t shared_per_multiprocessor;
 };
 
+/* A local variable of the host function whose code is from `start` to `end`; see frames.c. */
+struct wire_local {
+    uint32_t start, end;
+    uint32_t depth, size; /* it begins `depth` bytes below the end of the frame */
+};
+
+enum { WIRE_LOCALS = 4096 };
+
 struct wire_shared {
     struct wire_card card;
     uint64_t cpu_seconds, asleep_seconds; /* 0: no limit */
@@ -233,6 +247,8 @@ struct wire_shared {
     _Alignas(4096) unsigned char window[WIRE_WINDOW_BYTES];
     uint16_t window_marks[WIRE_WINDOW_BYTES]; /* of a transfer, once marks are in use */
     char text[WIRE_TEXT_BYTES];
+    uint32_t local_count;
+    struct wire_local locals[WIRE_LOCALS]; /* those of one function follow each other */
 };
 
 _Static_assert(sizeof(struct wire_shared) <= WIRE_HEAP_START, "the heap follows the shared part");

@@ -76,6 +76,12 @@ int main(int argument_count, char **arguments)
         cudaMemcpy(device, bins, BYTES, cudaMemcpyHostToDevice);
         count<<<1, N>>>(device);
     }
+    if (is("malloc-counts-elements")) {
+        int *values = (int *)malloc(wrong ? N : BYTES);
+        for (int i = 0; i < N; i++)
+            values[i] = i; // malloc-counts-elements: out-of-bounds
+        free(values);
+    }
     if (is("written-by-a-library")) {
         int *bins = (int *)malloc(BYTES);
         sscanf("0 0", "%d %d", bins, bins + 1);

@@ -110,6 +110,19 @@ int main(int argument_count, char **arguments)
             while (*(volatile int *)reply < round) {}
         }
     }
+    if (!strncmp(arguments[1], "behind-", strlen("behind-"))) {
+        await<<<1, 1, 0, one>>>(flag, device, device + 1);
+        if (!wrong)
+            *flag = 1;
+        if (is("behind-function"))
+            cudaLaunchHostFunc(one, [](void *) {}, nullptr);
+        if (is("behind-upload"))
+            cudaMemcpyAsync(device, &result, sizeof result, cudaMemcpyHostToDevice, one);
+        if (is("behind-register"))
+            cudaHostRegister(new int[4](), 4 * sizeof(int), 0);
+        if (wrong)
+            *flag = 1;
+    }
     if (is("counting")) {
         count_until<<<1, 1>>>(flag, reply);
         *flag = 1;

@@ -42,6 +42,15 @@ SCENARIO(leading_dimension_too_small)
     EXPECT(fetch(c + 5) == 16);
 }
 
+SCENARIO(scalar_of_another_type)
+{
+    float *a = twos(4), *c = unwritten<float>(4);
+    const double wide = 1;
+    const void *alpha = FIXED ? (const void *)&one : &wide;
+    cublasGemmEx(new_handle(), N, N, 2, 2, 2, alpha, a, CUDA_R_32F, 2, a, CUDA_R_32F, 2, &zero, c, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT); // scalar_of_another_type: api-error warning
+    EXPECT(fetch(c) == 8);
+}
+
 SCENARIO(leading_dimension_too_large)
 {
     float *a = twos(8), *b = twos(12), *c = unwritten<float>(6);

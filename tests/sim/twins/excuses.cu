@@ -292,3 +292,20 @@ SCENARIO(swap_twice)
     swap_twice<<<1, 8>>>(total);
     EXPECT(fetch(total) == 8);
 }
+
+// Shortest paths: an old distance only gives a weaker bound.
+__global__ void relax(const int *from, int *distance, int *changed)
+{
+    int u = threadIdx.x, v = (u + 1) % 64;
+    if (from[u] + 1 < distance[v]) {          // relaxation: race warning
+        atomicMin(&distance[v], from[u] + 1); // relaxation: race warning
+        *changed = 1;
+    }
+}
+SCENARIO(relaxation)
+{
+    int *distance = unwritten(64);
+    cudaMemset(distance, 0x3f, 64 * sizeof(int));
+    cudaMemset(distance + 31, 0, sizeof(int));
+    relax<<<1, 64>>>(FIXED ? zeros(64) : distance, distance, zeros(1));
+}

@@ -65,6 +65,68 @@ SCENARIO(two_blocks_short)
         USE(value);
 }
 
+// A branch that only chooses between values is arithmetic.
+__global__ void clamp_tile(int *out, int count)
+{
+    __shared__ int tile[32];
+    if (threadIdx.x < 20)
+        tile[threadIdx.x] = -1;
+    int value = tile[threadIdx.x]; // clamped_padding: uninitialized
+    int sign = 0;
+    if (value > 0)
+        sign = tile[threadIdx.x] > 9 ? 2 : 1;
+    if (threadIdx.x < count)
+        out[threadIdx.x] = sign;
+}
+SCENARIO(clamped_padding)
+{
+    int *out = zeros(32);
+    clamp_tile<<<1, 32>>>(out, FIXED ? 20 : 21);
+    USE(fetch(out + 20)); // clamped_padding: uninitialized
+}
+
+SCENARIO(copy_counts_elements)
+{
+    int *in = zeros(64), *host = new int[64];
+    size_t size = FIXED ? 64 * sizeof(int) : 64;
+    cudaMemcpy(host, in, size, cudaMemcpyDeviceToHost); // copy_counts_elements: uninitialized
+    USE(host[63]);                                      // copy_counts_elements: uninitialized
+}
+SCENARIO(local_array_half_filled)
+{
+    int *in = zeros(64), host[64];
+    cudaMemcpy(host, in, 128, cudaMemcpyDeviceToHost); // local_array_half_filled: uninitialized
+    USE(host[FIXED ? 31 : 40]);                        // local_array_half_filled: uninitialized
+}
+
+__global__ void count_bins(int *bins) { atomicAdd(bins + threadIdx.x, 1); } // local_bins: uninitialized
+SCENARIO(local_bins)
+{
+    int bins[32], *device = unwritten(32);
+    for (int i = 0; FIXED && i < 32; i++)
+        bins[i] = 0;
+    cudaMemcpy(device, bins, sizeof bins, cudaMemcpyHostToDevice);
+    count_bins<<<1, 32>>>(device);
+}
+
+// The last thing that the host wrote is a zero byte at the start of a word.
+__global__ void measure(const char *text, int *length)
+{
+    while (text[*length])
+        ++*length;
+}
+SCENARIO(ends_with_a_zero_byte)
+{
+    char *text = (char *)malloc(16), *device = unwritten<char>(16);
+    int *length = zeros(2);
+    snprintf(text, 16, "%d", 1000 + scenario_count);
+    text[12] = 0;
+    cudaMemcpy(device, text, 16, cudaMemcpyHostToDevice);
+    measure<<<1, 1>>>(device, length);
+    measure<<<1, 1>>>(device + 12, length + 1);
+    EXPECT(fetch(length) == 4 && fetch(length + 1) == 0);
+}
+
 __global__ void scan(int *data)
 {
     __shared__ int tile[64];

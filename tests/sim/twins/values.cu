@@ -69,7 +69,7 @@ __device__ int with_another(int at)
 __global__ void locals_of_the_next_call(int *out, int at)
 {
     out[0] = with_cleared(at);
-    out[with_another(at)] = 1;
+    out[with_another(at)] = 1; // locals_of_the_next_call: uninitialized
 }
 SCENARIO(locals_of_the_next_call)
 {
