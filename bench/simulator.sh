@@ -138,8 +138,8 @@ compare_with_release
 show_memory
 compare_with_oclgrind
 cd "$SCRATCH"
-write_racing_lines 300 >few.cu
-write_racing_lines 3000 >many.cu
-show_growth '300 and 3,000 racing lines' few.cu many.cu
+write_racing_lines 100 >few.cu
+write_racing_lines 1000 >many.cu
+show_growth '100 and 1,000 racing lines' few.cu many.cu
 cp "$ROOT/bench/spin-lock.cu" .
 show_growth '4,096 and 40,960 threads that take one spin lock' 'spin-lock.cu -- 32' 'spin-lock.cu -- 320'
