@@ -9,8 +9,6 @@ static bool lies_in(const char *path, struct slice slice)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct lesson lesson = {.id = "count-evens"};
-    struct course course = {.lessons = (struct lesson *[]){&lesson}, .lesson_count = 1};
     char *path = xstrndup((const char *)data, size);
     struct platform_name name;
     if (name_parse(path, (double)(size % 2) * 9917345, &name)) {
@@ -18,7 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         FUZZ_REQUIRE(lies_in(path, name.attempt));
         FUZZ_REQUIRE(name.rest > path && name.rest <= path + strlen(path));
     }
-    FUZZ_REQUIRE(!name_lesson(&course, path) || name_is_answer(path));
+    struct words spellings = name_spellings(path);
+    words_done(&spellings);
     FUZZ_REQUIRE(!name_is_answer(path) || (name_is_text(path) && !name_is_archive(path)));
     FUZZ_REQUIRE(!strstr(path, "/../") || name_is_unsafe(path));
     FUZZ_REQUIRE(!strstr(path, "/.git/") || name_is_clutter(path));
