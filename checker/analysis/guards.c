@@ -129,6 +129,7 @@ static bool is_guard(const struct run *run, const struct guard *guard)
             leads_to_atomic |= evidence != OTHER_ADDRESS;
             break;
         case LINK_PRECEDES:
+        case LINK_COUNTS:
             leads_to_atomic |= evidence == SAME_ADDRESS;
             break;
         case LINK_TRUSTED:
@@ -137,6 +138,29 @@ static bool is_guard(const struct run *run, const struct guard *guard)
         }
     }
     return leads_to_atomic && !is_relied_on;
+}
+
+/*     if (*count < 10) atomicAdd(count, 1);
+ *
+ * Many threads pass the test before any of them adds, so the count can end above 10. A histogram
+ * that saturates does this on purpose and corrects the bins later, so it gets only a warning. */
+static bool can_count_too_far(const struct run *run, const struct guard *guard)
+{
+    const struct launch_guards *launch = run->notes[CHECK_GUARDS];
+    for (uint32_t at = guard->first_link; at < guard->first_link + guard->link_count; at++)
+        if (run->program->links[at].kind == LINK_COUNTS && launch->evidence[at] == SAME_ADDRESS)
+            return true;
+    return false;
+}
+
+static void warn_of_count(struct run *run, struct finding_list *held)
+{
+    for (size_t i = 0; i < held->count; i++) {
+        held->items[i].severity = SEVERITY_WARNING;
+        free(held->items[i].code);
+        held->items[i].code = xstrdup("sim.race.test-then-count");
+    }
+    finding_list_merge(&run->sim->findings, held, NULL);
 }
 
 /* The finding is made now, while the two accesses are at hand, but into a list of its own. */
@@ -221,6 +245,8 @@ static void end_launch(struct run *run)
         if (is_refuted) {
             race_launch_of(run)->has_raced |= finding_list_has_error(&held->findings);
             finding_list_merge(&run->sim->findings, &held->findings, NULL);
+        } else if (can_count_too_far(run, &run->program->guards[i])) {
+            warn_of_count(run, &held->findings);
         }
         finding_list_done(&held->findings);
     }

@@ -300,7 +300,8 @@ static void link_to_tested(struct intent *intent, const struct node *load, struc
         add_link(flow, op, LINK_TRUSTED);
     } else {
         bool only_counts = op->flags & OP_ACCUMULATES && !is_used;
-        add_link(flow, op, is_inside && !only_counts ? LINK_DECIDES : LINK_PRECEDES);
+        enum link_kind decides = only_counts ? LINK_COUNTS : LINK_DECIDES;
+        add_link(flow, op, is_inside ? decides : LINK_PRECEDES);
     }
 }
 

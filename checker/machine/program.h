@@ -302,6 +302,7 @@ enum link_kind {
     LINK_OPERAND,     /* it goes into an atomic that can safely be repeated, such as a maximum */
     LINK_DECIDES,     /* a test of it decides whether the atomic runs */
     LINK_PRECEDES,    /* a test of it comes before the atomic; the code alone shows no more */
+    LINK_COUNTS,      /* a test of it decides whether the atomic adds, and nothing tests again */
     LINK_TRUSTED,     /* it is compared with the very value that an exchange then writes */
 };
 

@@ -309,3 +309,18 @@ SCENARIO(relaxation)
     cudaMemset(distance + 31, 0, sizeof(int));
     relax<<<1, 64>>>(FIXED ? zeros(64) : distance, distance, zeros(1));
 }
+
+__global__ void count_up_to(int *count, int *taken)
+{
+#if FIXED
+    if (atomicAdd(count, 1) < 10)
+        atomicAdd(taken, 1);
+#else
+    if (*count < 10)         // test_then_count: race warning
+        atomicAdd(count, 1); // test_then_count: race warning
+#endif
+}
+SCENARIO(test_then_count)
+{
+    count_up_to<<<4, 64>>>(zeros(1), zeros(1));
+}
