@@ -1,6 +1,7 @@
 /* Splits C, C++ or CUDA source into tokens. Everything that reads source text goes through this,
  * so that all agree on what is a comment and what is a string. Any text is accepted, as it may be
- * half typed. No verdict rests on tokens: they serve colours, quotations and finding files. */
+ * half typed. No verdict rests on tokens: they serve colours, quotations, finding files, and
+ * leaving out what a program does not use. */
 #ifndef CUTOR_BASE_C_LEXER_H
 #define CUTOR_BASE_C_LEXER_H
 

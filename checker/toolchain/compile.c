@@ -15,8 +15,8 @@
 #include "checker/toolchain/light_headers.h"
 #include "checker/toolchain/nvcc.h"
 #include "checker/toolchain/options.h"
-#include "checker/toolchain/side_by_side.h"
 #include "checker/toolchain/source.h"
+#include "checker/toolchain/steps.h"
 #include "checker/toolchain/vector_copies.h"
 #include "checker/toolchain/view.h"
 
@@ -201,26 +201,25 @@ static struct words choose_light_headers(const struct compile *compile)
     return light;
 }
 
-/* In the sandbox a class is being graded, and all cores are busy already. */
-static void run_nvcc(const struct compile *compile, const char *const *more,
-                     struct process_result *result)
+/* The first try leaves out what the file does not seem to need. If the compiler refuses that, its
+ * verdict on the whole text is the one that counts. */
+static void run_compiler(const struct compile *compile, struct process_result *result)
 {
-    const struct build_request *request = compile->job.request;
-    if (request->kind == BUILD_SIM_PROGRAM && compile->unit->language == UNIT_CUDA &&
-        !compile->makes_only_ptx && !request->sandboxed && !compile->unit->is_relocatable)
-        side_by_side_run(&compile->job, compile->name, more, result);
-    else
-        nvcc_run(&compile->job, more, result);
-}
-
-static void run_with_light_headers(const struct compile *compile, struct process_result *result)
-{
+    const struct build_job *job = &compile->job;
+    bool has_steps = job->request->kind == BUILD_SIM_PROGRAM && !compile->makes_only_ptx &&
+                     compile->unit->language == UNIT_CUDA && !compile->unit->is_relocatable;
     struct words light = choose_light_headers(compile);
-    run_nvcc(compile, words_list(&light), result);
-    if (light.count && result->end == PROCESS_EXITED && result->code != 0 &&
+    if (has_steps)
+        steps_run(job, compile->name, words_list(&light), true, result);
+    else
+        nvcc_run(job, words_list(&light), result);
+    if ((has_steps || light.count) && result->end == PROCESS_EXITED && result->code != 0 &&
         failure_in_log(text_string(&result->errors)) == FAILURE_NONE) {
         process_result_done(result);
-        run_nvcc(compile, NULL, result);
+        if (has_steps && !job->request->sandboxed)
+            steps_run(job, compile->name, NULL, false, result);
+        else
+            nvcc_run(job, NULL, result);
     }
     words_done(&light);
 }
@@ -230,7 +229,7 @@ static char *compile_and_store(struct compile *compile)
     struct build_job *job = &compile->job;
     struct process_result result;
     char *entry = NULL;
-    run_with_light_headers(compile, &result);
+    run_compiler(compile, &result);
     char *ptx = read_kept(compile, ".ptx");
     char *compiled_path = path_join(job->scratch.folder, compile->name);
     struct diagnostics diagnostics = {.log = text_string(&result.errors),

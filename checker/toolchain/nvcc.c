@@ -5,6 +5,26 @@
 
 #define EMPTY_PROGRAM "cutor.empty.cu"
 
+void nvcc_run_tool(const struct build_job *job, const char *const *arguments,
+                   const char *const *environment, struct process_result *result)
+{
+    struct words readable = {0};
+    if (job->request->sandboxed) {
+        parts_list_readable(&job->toolchain->parts, &readable);
+        words_add_all(&readable, words_list(&job->readable));
+    }
+    struct process_request request = {
+        .arguments = arguments,
+        .environment = environment,
+        .sandbox = {.profile = job->request->sandboxed ? SANDBOX_COMPILER : SANDBOX_NONE,
+                    .readable = words_list(&readable),
+                    .writable = WORDS(job->scratch.folder)},
+        .cancel = job->request->cancel};
+    scratch_run(&job->scratch, request, result);
+    text_add(&result->errors, text_string(&result->output));
+    words_done(&readable);
+}
+
 void nvcc_run(const struct build_job *job, const char *const *more, struct process_result *result)
 {
     const struct toolchain *toolchain = job->toolchain;
@@ -13,22 +33,7 @@ void nvcc_run(const struct build_job *job, const char *const *more, struct proce
     words_add_all(&arguments, words_list(&job->options));
     words_add_all(&arguments, more);
     words_add_all(&arguments, words_list(&job->inputs));
-
-    struct words readable = {0};
-    if (job->request->sandboxed) {
-        parts_list_readable(&toolchain->parts, &readable);
-        words_add_all(&readable, words_list(&job->readable));
-    }
-    struct process_request request = {
-        .arguments = words_list(&arguments),
-        .environment = (const char *const *)toolchain->environment,
-        .sandbox = {.profile = job->request->sandboxed ? SANDBOX_COMPILER : SANDBOX_NONE,
-                    .readable = words_list(&readable),
-                    .writable = WORDS(job->scratch.folder)},
-        .cancel = job->request->cancel};
-    scratch_run(&job->scratch, request, result);
-    text_add(&result->errors, text_string(&result->output));
-    words_done(&readable);
+    nvcc_run_tool(job, words_list(&arguments), (const char *const *)toolchain->environment, result);
     words_done(&arguments);
 }
 

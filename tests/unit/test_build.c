@@ -5,8 +5,11 @@
 #include "checker/toolchain/build.h"
 #include "checker/toolchain/cache.h"
 #include "checker/toolchain/flags.h"
+#include "checker/toolchain/nvcc.h"
+#include "checker/toolchain/options.h"
 #include "checker/toolchain/ptxas.h"
 #include "checker/toolchain/source.h"
+#include "checker/toolchain/steps.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -308,6 +311,42 @@ static void our_own_failures_are_no_verdict(void **state)
     assert_int_equal(build.findings.count, 0);
 }
 
+static char *ptx_from_steps(const struct build_job *job, bool prunes)
+{
+    struct process_result result;
+    steps_run(job, "a.cu", NULL, prunes, &result);
+    assert_string_equal(text_string(&result.errors), "");
+    assert_true(nvcc_succeeded(&result));
+    process_result_done(&result);
+    char *preprocessed = scratch_read(job->scratch.folder, "a.cpp4.ii", NULL);
+    assert_int_equal(strstr(preprocessed, "cudaGraphLaunch(") == NULL, prunes);
+    free(preprocessed);
+    return scratch_read(job->scratch.folder, "a.ptx", NULL);
+}
+
+/* A build would hide a failure here, since it tries again with the whole text. */
+static void pruned_headers_compile_to_the_same_code(void **state)
+{
+    (void)state;
+    char text[] = "#include <cstdio>\n#include <vector>\n"
+                  "__global__ void k(float *p) { *p = min(abs(*p), pow(*p, 2)); printf(\"x\"); }\n"
+                  "int main() { for (float x : std::vector<float>{1}) k<<<1, 1>>>(&x); }\n";
+    struct build_request request = {.kind = BUILD_SIM_PROGRAM, .sandboxed = true};
+    struct build_job job = {.toolchain = toolchain, .request = &request};
+    options_for_compile(&job.options, toolchain, &request, &(struct unit){.text = text});
+    words_add_all(&job.inputs, WORDS("-c", "a.cu"));
+    assert_true(scratch_init(&job.scratch));
+    assert_true(scratch_write(job.scratch.folder, "a.cu", text, strlen(text)));
+    char *whole = ptx_from_steps(&job, false);
+    char *pruned = ptx_from_steps(&job, true);
+    assert_string_equal(pruned, whole);
+    free(pruned);
+    free(whole);
+    scratch_done(&job.scratch);
+    words_done(&job.inputs);
+    words_done(&job.options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -316,6 +355,7 @@ int main(void)
         cmocka_unit_test(two_at_once_share_an_entry),
         cmocka_unit_test(defines_and_folders_arrive_as_typed),
         cmocka_unit_test(lighter_headers_never_refuse_good_code),
+        cmocka_unit_test(pruned_headers_compile_to_the_same_code),
         cmocka_unit_test(errors_stand_at_the_learners_lines),
         cmocka_unit_test(pasted_characters_are_named),
         cmocka_unit_test(a_sandboxed_compile_sees_only_its_folder),
