@@ -1,10 +1,12 @@
 /* Puts threads, blocks and places in memory into a finding's facts. */
 #include "checker/analysis/describe.h"
 
+#include "checker/base/alloc.h"
 #include "checker/base/files.h"
 #include "checker/base/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void add_coordinates(struct facts *facts, struct text_fact name, uint64_t number,
                             const uint32_t extent[3])
@@ -117,6 +119,23 @@ struct facts *describe_header(struct facts *facts, struct phrase_fact name, cons
     facts_add_text(header, FACT_FILE, path_name(location->file));
     facts_add_number(header, FACT_AT, location->line);
     return header;
+}
+
+char *describe_line_elsewhere(const struct site *site, const struct program *other_program,
+                              const struct site *other)
+{
+    bool is_same_file = site->file && other->file ? strcmp(site->file, other->file) == 0
+                                                  : site->file == other->file;
+    const char *file = other->file;
+    for (const struct site *at = other; !file && at;) {
+        const struct location *blamed = location_to_blame(at->location);
+        uint32_t call = other_program->inlinings[at->inlining].call_site;
+        file = blamed && blamed->owner == OWNER_UNDER_TEST ? blamed->file : NULL;
+        at = call ? &other_program->sites[call] : NULL;
+    }
+    if (is_same_file || !other->line || !file)
+        return NULL;
+    return xasprintf("%u (%s)", other->line, path_name(file));
 }
 
 void describe_launch(struct facts *facts, const struct run *run)

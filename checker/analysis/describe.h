@@ -31,5 +31,10 @@ void describe_launch(struct facts *facts, const struct run *run);
 struct finding *describe_finding(struct run *run, enum finding_kind kind, enum severity severity,
                                  const char *code, const struct op *op, unsigned other_line,
                                  uint64_t count);
+/* Such as "9 (helper.cu)" when `other` is in another file than `site`, and else NULL. A finding's
+ * other line must be in its own file, so such a line can only be named in its words. The caller
+ * frees it. */
+char *describe_line_elsewhere(const struct site *site, const struct program *other_program,
+                              const struct site *other);
 
 #endif

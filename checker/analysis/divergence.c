@@ -5,6 +5,8 @@
 #include "checker/analysis/checks.h"
 #include "checker/analysis/describe.h"
 
+#include <stdlib.h>
+
 enum { MAX_BARRIERS_SHOWN = 9 };
 
 /* Where a thread is, as the report's evidence spells it. Further barriers count on from '2'. */
@@ -99,10 +101,17 @@ static void report(struct block *block, const struct census *census, enum severi
                    const char *code, char others)
 {
     struct run *run = block->run;
-    unsigned other_line =
-        others == AT_SECOND_BARRIER ? run_site(run, census->barriers[1])->line : 0;
-    struct finding *finding = describe_finding(run, FINDING_BARRIER_DIVERGENCE, severity, code,
-                                               census->barriers[0], other_line, 1);
+    const struct site *other =
+        others == AT_SECOND_BARRIER ? run_site(run, census->barriers[1]) : NULL;
+    char *elsewhere =
+        other ? describe_line_elsewhere(run_site(run, census->barriers[0]), run->program, other)
+              : NULL;
+    struct finding *finding =
+        describe_finding(run, FINDING_BARRIER_DIVERGENCE, severity, code, census->barriers[0],
+                         other && !elsewhere ? other->line : 0, 1);
+    if (finding && elsewhere)
+        facts_add_text(finding->facts, FACT_OTHER_LINE_ELSEWHERE, elsewhere);
+    free(elsewhere);
     if (!finding)
         return;
     uint32_t example = 0;

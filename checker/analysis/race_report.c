@@ -6,6 +6,8 @@
 #include "checker/analysis/place.h"
 #include "checker/analysis/race.h"
 
+#include <stdlib.h>
+
 static const struct site *earlier_site(const struct race *race)
 {
     return &race->earlier_work->kernel->program->sites[race->earlier_op->site];
@@ -114,7 +116,13 @@ static void describe_side(struct facts *facts, struct phrase_fact name, const st
     describe_thread(side, FACT_THREAD, work, thread);
     if (work->launch != run_work(run)->launch)
         facts_add_number(side, FACT_LAUNCH, work->launch);
-    facts_add_number(side, FACT_AT, describe_line(work, site));
+    char *elsewhere =
+        describe_line_elsewhere(run_site(run, access->op), work->kernel->program, site);
+    if (elsewhere)
+        facts_add_text(side, FACT_AT_ELSEWHERE, elsewhere);
+    else
+        facts_add_number(side, FACT_AT, describe_line(work, site));
+    free(elsewhere);
     struct facts *header = describe_header(facts, is_earlier ? FACT_OTHER_HEADER : FACT_HEADER,
                                            "sim.header.access", work->kernel->program, site);
     if (header)
@@ -128,9 +136,16 @@ void race_report(const struct race *race)
     bool is_warning = race_is_warning(race);
     if (race_is_within_library(race))
         return;
-    struct finding *finding = describe_finding(
-        run, FINDING_RACE, is_warning ? SEVERITY_WARNING : SEVERITY_ERROR, code_of(race),
-        access->op, describe_line(race->earlier_work, earlier_site(race)), 1);
+    char *elsewhere = describe_line_elsewhere(
+        run_site(run, access->op), race->earlier_work->kernel->program, earlier_site(race));
+    unsigned other_line = elsewhere ? 0 : describe_line(race->earlier_work, earlier_site(race));
+    struct finding *finding =
+        describe_finding(run, FINDING_RACE, is_warning ? SEVERITY_WARNING : SEVERITY_ERROR,
+                         code_of(race), access->op, other_line, 1);
+    bool is_in_one_file = !elsewhere;
+    if (finding && elsewhere)
+        facts_add_text(finding->facts, FACT_OTHER_LINE_ELSEWHERE, elsewhere);
+    free(elsewhere);
     if (!finding)
         return;
     struct facts *facts = finding->facts;
@@ -149,5 +164,7 @@ void race_report(const struct race *race)
     else
         cause_of_unordered(facts, "sim.race.between-kernels", &run->sim->timeline,
                            race->earlier_work, run_work(run));
-    finding->evidence = race_steps_start(race);
+    /* A replay quotes its steps from the finding's file. */
+    if (is_in_one_file)
+        finding->evidence = race_steps_start(race);
 }

@@ -103,6 +103,7 @@
 #define FACT_TYPE ((struct text_fact){"type"})
 #define FACT_VALUE_TEXT ((struct text_fact){"value"})
 /* Takes the place of FACT_OTHER_LINE for a line in another file, as in "12 (main.cu)". */
+#define FACT_AT_ELSEWHERE ((struct text_fact){"at"})
 #define FACT_OTHER_LINE_ELSEWHERE ((struct text_fact){"other_line"})
 #define FACT_WANTED ((struct text_fact){"wanted"})
 #define FACT_WORDING ((struct text_fact){"wording"})

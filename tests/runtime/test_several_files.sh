@@ -49,6 +49,33 @@ test_faults_are_reported_in_their_own_files() {
     expect_json '.steps[] | select(.writes != []) | "\(.file):\(.line)"' "lib/fill.cu:2"
 }
 
+test_the_other_side_of_a_race_or_a_barrier_names_its_file() {
+    cat >first.cu <<'END'
+__device__ void set(int *p), meet();
+__global__ void race(int *p) {
+    if (threadIdx.x == 0) set(p);
+    if (threadIdx.x == 40) p[1] = p[0];
+}
+__global__ void split() {
+    if (threadIdx.x < 32) meet(); else __syncthreads();
+}
+int main() {
+    int *p;
+    cudaMalloc(&p, 8);
+    cudaMemset(p, 0, 8);
+    race<<<1, 64>>>(p);
+    split<<<1, 64>>>();
+    cudaFree(p);
+}
+END
+    printf '__device__ void meet() { __syncthreads(); }\n__device__ void set(int *p) { *p = 5; }\n' >second.cu
+    run "$CUTOR" run first.cu second.cu --report report.json
+    expect_json '[.findings[] | [.file, .line, .other_line]]' \
+        '[["second.cu",1,null],["first.cu",4,null]]' report.json
+    expect_stderr "7 (first.cu)"
+    expect_stderr "writes it at line 2 (second.cu)"
+}
+
 test_compile_and_link_errors_name_their_files() {
     write_driver
     run "$CUTOR" run lib/fill.cu main.cpp --report report.json
