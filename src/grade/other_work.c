@@ -128,17 +128,18 @@ static bool lacks_a_part(const struct answer *answer)
     return false;
 }
 
-/* Whether the attempt has a file that was graded, or that is named after a lesson. */
-static bool has_known_answer(const struct course *course, const struct submission *submission,
-                             const char *attempt)
+/* The attempts that have a file which was graded, or which is named after a lesson. */
+static struct words list_answered_attempts(const struct course *course,
+                                           const struct submission *submission)
 {
+    struct words attempts = {0};
     for (size_t i = 0; i < submission->input_count; i++) {
         const struct input *input = submission->inputs[i];
-        if (strcmp(input->attempt, attempt) == 0 &&
+        if (!words_has(words_list(&attempts), input->attempt) &&
             (input->fate == FATE_GRADED || handout_names_lesson(course, input->name)))
-            return true;
+            words_add(&attempts, input->attempt);
     }
-    return false;
+    return attempts;
 }
 
 static bool has_graded_work(const struct grading *grading, const struct submission *submission)
@@ -155,7 +156,7 @@ enum likeness { LIKE_NOTHING, LIKE_RECEIPT, LIKE_DOCUMENT, LIKE_SOURCE, LIKE_ANS
 
 static enum likeness rate(const struct grading *grading, const struct submission *submission,
                           const struct lesson *lesson, const struct answer *answer,
-                          const struct input *input)
+                          const struct input *input, const struct words *answered)
 {
     const struct course *course = grading->options->course;
     if (other_work_defines(grading, input, lesson))
@@ -165,7 +166,7 @@ static enum likeness rate(const struct grading *grading, const struct submission
     if (name_starts_with(input->name, lesson->id))
         return LIKE_DOCUMENT;
     if (answer->has_no_work ? has_graded_work(grading, submission)
-                            : has_known_answer(course, submission, input->attempt))
+                            : words_has(words_list(answered), input->attempt))
         return LIKE_NOTHING;
     /* On Blackboard, a typed answer is part of the receipt. */
     return input->fate == FATE_SET_ASIDE ? LIKE_RECEIPT : LIKE_DOCUMENT;
@@ -200,6 +201,7 @@ void other_work_find(const struct grading *grading, const struct submission *sub
                      struct answer *answer)
 {
     enum likeness best = LIKE_NOTHING;
+    struct words answered = list_answered_attempts(grading->options->course, submission);
     for (size_t i = 0; i < submission->input_count && !answer->other_work_is_later; i++) {
         const struct input *input = submission->inputs[i];
         if (!(is_left_over(input, answer) ||
@@ -216,11 +218,12 @@ void other_work_find(const struct grading *grading, const struct submission *sub
             needed = LIKE_SOURCE;
         if (order > 0)
             needed = LIKE_RECEIPT;
-        enum likeness likeness = rate(grading, submission, lesson, answer, input);
+        enum likeness likeness = rate(grading, submission, lesson, answer, input, &answered);
         answer->other_work_is_later = answer->input && order > 0 && likeness >= LIKE_SOURCE;
         if (answer->other_work_is_later || (likeness >= needed && likeness > best)) {
             answer->other_work = input;
             best = likeness;
         }
     }
+    words_done(&answered);
 }
